@@ -88,6 +88,24 @@
                 </plugin>
 
                 <plugin>
+                    <artifactId>maven-checkstyle-plugin</artifactId>
+                    <version>3.6.0</version>
+                    <configuration>
+                        <configLocation>${maven.multiModuleProjectDirectory}/src/checkstyle/checks.xml</configLocation>
+                        <includeTestSourceDirectory>true</includeTestSourceDirectory>
+                        <includeResources>false</includeResources>
+                        <includeTestResources>false</includeTestResources>
+                    </configuration>
+                    <dependencies>
+                        <dependency>
+                            <groupId>com.puppycrawl.tools</groupId>
+                            <artifactId>checkstyle</artifactId>
+                            <version>13.8.0</version>
+                        </dependency>
+                    </dependencies>
+                </plugin>
+
+                <plugin>
                     <artifactId>maven-clean-plugin</artifactId>
                     <version>3.5.0</version>
                 </plugin>
@@ -165,4 +183,128 @@
             </plugin>
         </plugins>
     </build>
+
+    <profiles>
+        <profile>
+            <id>checks</id>
+            <activation>
+                <property>
+                    <name>!skipChecks</name>
+                </property>
+            </activation>
+            <build>
+                <plugins>
+                    <plugin>
+                        <groupId>io.airlift</groupId>
+                        <artifactId>airstyle-maven-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>check</goal>
+                                </goals>
+                                <phase>verify</phase>
+                            </execution>
+                        </executions>
+                    </plugin>
+
+                    <plugin>
+                        <artifactId>maven-checkstyle-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>check</goal>
+                                </goals>
+                                <phase>verify</phase>
+                            </execution>
+                        </executions>
+                    </plugin>
+
+                    <plugin>
+                        <artifactId>maven-clean-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <!-- classes left by a build without checks would count as up to date, and escape Error Prone -->
+                                <id>drop-unchecked-classes</id>
+                                <goals>
+                                    <goal>clean</goal>
+                                </goals>
+                                <phase>initialize</phase>
+                                <configuration>
+                                    <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                                    <filesets>
+                                        <fileset>
+                                            <directory>${project.build.outputDirectory}</directory>
+                                        </fileset>
+                                    </filesets>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+
+                    <plugin>
+                        <artifactId>maven-compiler-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <id>default-compile</id>
+                                <configuration>
+                                    <compilerArgs>
+                                        <arg>-XDcompilePolicy=simple</arg>
+                                        <arg>--should-stop=ifError=FLOW</arg>
+                                        <!-- a warning is either worth failing the build, and listed here, or off -->
+                                        <arg>-Xplugin:ErrorProne
+                                            -XepDisableAllWarnings
+                                            -Xep:AmbiguousMethodReference:ERROR
+                                            -Xep:ArgumentSelectionDefectChecker:ERROR
+                                            -Xep:BadInstanceof:ERROR
+                                            -Xep:BigDecimalEquals:ERROR
+                                            -Xep:BoxedPrimitiveEquality:ERROR
+                                            -Xep:ByteBufferBackingArray:ERROR
+                                            -Xep:CatchAndPrintStackTrace:ERROR
+                                            -Xep:ClassCanBeStatic:ERROR
+                                            -Xep:DefaultCharset:ERROR
+                                            -Xep:EqualsIncompatibleType:ERROR
+                                            -Xep:FallThrough:ERROR
+                                            -Xep:Finally:ERROR
+                                            -Xep:FloatCast:ERROR
+                                            -Xep:InconsistentHashCode:ERROR
+                                            -Xep:IntLongMath:ERROR
+                                            -Xep:JavaTimeDefaultTimeZone:ERROR
+                                            -Xep:MissingCasesInEnumSwitch:ERROR
+                                            -Xep:MissingOverride:ERROR
+                                            -Xep:ModifiedButNotUsed:ERROR
+                                            -Xep:NarrowCalculation:ERROR
+                                            -Xep:NarrowingCompoundAssignment:ERROR
+                                            -Xep:NonAtomicVolatileUpdate:ERROR
+                                            -Xep:NullAway:ERROR
+                                            -Xep:OptionalNotPresent:ERROR
+                                            -Xep:OrphanedFormatString:ERROR
+                                            -Xep:ShortCircuitBoolean:ERROR
+                                            -Xep:StreamResourceLeak:ERROR
+                                            -Xep:StringCaseLocaleUsage:ERROR
+                                            -Xep:UnusedMethod:ERROR
+                                            -Xep:UnusedNestedClass:ERROR
+                                            -Xep:UnusedVariable:ERROR
+                                            -Xep:WaitNotInLoop:ERROR
+                                            -XepOpt:NullAway:AnnotatedPackages=io.hudimor</arg>
+                                    </compilerArgs>
+                                    <annotationProcessorPaths>
+                                        <path>
+                                            <groupId>com.google.errorprone</groupId>
+                                            <artifactId>error_prone_core</artifactId>
+                                            <version>2.50.0</version>
+                                        </path>
+                                        <path>
+                                            <groupId>com.uber.nullaway</groupId>
+                                            <artifactId>nullaway</artifactId>
+                                            <version>0.14.4</version>
+                                        </path>
+                                    </annotationProcessorPaths>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+    </profiles>
 </project>

@@ -18,6 +18,17 @@
             <scope>runtime</scope>
             <!-- artifact names repeat across groups -->
             <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
+            <!-- the server provides these; the assembly would otherwise find them again through other dependencies -->
+            <excludes>
+                <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
+                <exclude>io.airlift:slice</exclude>
+                <exclude>io.opentelemetry:opentelemetry-api</exclude>
+                <exclude>io.opentelemetry:opentelemetry-api-incubator</exclude>
+                <exclude>io.opentelemetry:opentelemetry-common</exclude>
+                <exclude>io.opentelemetry:opentelemetry-context</exclude>
+                <exclude>io.trino:trino-spi</exclude>
+                <exclude>org.locationtech.jts:jts-core</exclude>
+            </excludes>
         </dependencySet>
     </dependencySets>
 </assembly>

@@ -1,0 +1,131 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader;
+
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.graph.Graph;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.ImmutableGraph;
+import io.hudimor.reader.error.HudiErrorCode;
+import org.junit.jupiter.api.Test;
+
+import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.Utf8Entry;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+final class TestPackageDependencies
+{
+    private static final String ROOT = "io/hudimor/reader/";
+    private static final Pattern CLASS_NAME = Pattern.compile("(?:io/hudimor|io/trino|com/google/inject|jakarta/inject)/[\\w/$]+");
+
+    // A package may use every package that it reaches along these edges
+    private static final Graph<String> LAYERS = layers(
+            "storage -> error",
+            "table -> storage",
+            "schema -> storage",
+            "hfile -> storage",
+            "format -> schema hfile",
+            "timeline -> table schema format",
+            "slice -> table timeline schema",
+            "log -> format timeline slice",
+            "merge -> log table",
+            "read -> slice merge",
+            "index -> read",
+            "plan -> index");
+
+    private final SetMultimap<String, String> references;
+
+    TestPackageDependencies()
+            throws IOException, URISyntaxException
+    {
+        references = readReferences(Path.of(HudiErrorCode.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+    }
+
+    @Test
+    void testLayersHaveNoCycle()
+    {
+        assertThat(Graphs.hasCycle(LAYERS)).isFalse();
+    }
+
+    @Test
+    void testEveryClassIsInALayer()
+    {
+        assertThat(references.keySet()).isNotEmpty().allMatch(name -> LAYERS.nodes().contains(layerOf(name)));
+    }
+
+    @Test
+    void testPackagesDependOneWay()
+    {
+        assertThat(references.entries())
+                .filteredOn(reference -> reference.getValue().startsWith(ROOT))
+                .filteredOn(reference -> !Graphs.reachableNodes(LAYERS, layerOf(reference.getKey())).contains(layerOf(reference.getValue())))
+                .as("references against the order of the packages")
+                .isEmpty();
+    }
+
+    @Test
+    void testNoGuiceAndNoSession()
+    {
+        assertThat(references.entries())
+                .filteredOn(reference -> reference.getValue().contains("/inject/") || reference.getValue().equals("io/trino/spi/connector/ConnectorSession"))
+                .as("references that belong in the plugin")
+                .isEmpty();
+    }
+
+    private static String layerOf(String className)
+    {
+        return className.replaceFirst("^" + ROOT + "(\\w+)/.*", "$1");
+    }
+
+    // Every class that a class file mentions, in code, signatures or annotations, is spelled out in its constant pool
+    private static SetMultimap<String, String> readReferences(Path classes)
+            throws IOException
+    {
+        ImmutableSetMultimap.Builder<String, String> references = ImmutableSetMultimap.builder();
+        try (Stream<Path> files = Files.walk(classes)) {
+            for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+                ClassModel model = ClassFile.of().parse(file);
+                for (PoolEntry entry : model.constantPool()) {
+                    if (entry instanceof Utf8Entry text) {
+                        CLASS_NAME.matcher(text.stringValue()).results().forEach(match -> references.put(model.thisClass().asInternalName(), match.group()));
+                    }
+                }
+            }
+        }
+        return references.build();
+    }
+
+    private static Graph<String> layers(String... rules)
+    {
+        ImmutableGraph.Builder<String> graph = GraphBuilder.directed().immutable();
+        for (String rule : rules) {
+            String[] sides = rule.split(" -> ");
+            for (String used : sides[1].split(" ")) {
+                graph.putEdge(sides[0], used);
+            }
+        }
+        return graph.build();
+    }
+}
