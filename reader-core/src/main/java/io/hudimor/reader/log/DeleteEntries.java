@@ -1,0 +1,71 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.log;
+
+import io.trino.spi.block.VariableWidthBlock;
+import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Consecutive entries of a delete block: record keys, and the ordering values that they are deleted at.
+ */
+public final class DeleteEntries
+{
+    private final VariableWidthBlock keys;
+    private final DeleteValueKind[] kinds;
+    private final long[] numbers;
+    private final @Nullable Object[] values;
+
+    DeleteEntries(VariableWidthBlock keys, DeleteValueKind[] kinds, long[] numbers, @Nullable Object[] values)
+    {
+        this.keys = keys;
+        this.kinds = kinds;
+        this.numbers = numbers;
+        this.values = values;
+    }
+
+    public int count()
+    {
+        return keys.getPositionCount();
+    }
+
+    public VariableWidthBlock keys()
+    {
+        return keys;
+    }
+
+    public DeleteValueKind kind(int index)
+    {
+        return kinds[index];
+    }
+
+    public long number(int index)
+    {
+        return numbers[index];
+    }
+
+    /**
+     * Only for the kinds that have a value.
+     */
+    public Object value(int index)
+    {
+        return requireNonNull(values[index], "this kind has no value");
+    }
+
+    public DeleteValue valueAt(int index)
+    {
+        return new DeleteValue(kinds[index], numbers[index], values[index]);
+    }
+}

@@ -1,0 +1,63 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.log;
+
+/**
+ * The type that the ordering value of a delete was written in, which need not be the type of the ordering column.
+ */
+public enum DeleteValueKind
+{
+    NULL,
+
+    // These have a number
+    INT,
+    LONG,
+    /**
+     * Days since the epoch.
+     */
+    DATE,
+    TIME_MICROS,
+    TIMESTAMP_MICROS,
+
+    // These have a value
+
+    /**
+     * A {@code Boolean}.
+     */
+    BOOLEAN,
+    /**
+     * A {@code Float}.
+     */
+    FLOAT,
+    /**
+     * A {@code Double}.
+     */
+    DOUBLE,
+    /**
+     * A {@code Slice} of UTF-8.
+     */
+    STRING,
+    /**
+     * A {@code Slice}.
+     */
+    BYTES,
+    /**
+     * A {@code BigDecimal}.
+     */
+    DECIMAL,
+    /**
+     * A {@code List<DeleteValue>}, with one element for each ordering field.
+     */
+    TUPLE,
+}
