@@ -16,6 +16,7 @@ package io.hudimor.server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 import static io.hudimor.server.LocalServer.READY_MESSAGE;
@@ -31,6 +32,7 @@ public final class SqlShell
     private static final int POLL_MILLIS = 100;
     private static final int POLLS_PER_DOT = 10;
     private static final int REPORTED_LINES = 30;
+    private static final Pattern COLOR_CODE = Pattern.compile("\\e\\[[0-9;]*m");
 
     private SqlShell() {}
 
@@ -84,7 +86,7 @@ public final class SqlShell
      */
     static List<String> failureLines(String log)
     {
-        List<String> lines = log.lines()
+        List<String> lines = COLOR_CODE.matcher(log).replaceAll("").lines()
                 .filter(not(line -> line.isBlank() || line.matches("\\s+(at |\\.\\.\\. ).*") || line.contains("\tINFO\t") || line.startsWith("WARNING: ")))
                 .toList();
         List<String> fromError = lines.stream().dropWhile(not(line -> line.contains("\tERROR\t"))).toList();
