@@ -1,0 +1,10 @@
+-- about: A log file of no bytes under a completed instant, as a task that died and was retried leaves, among logs with data. The scenario creates that file.
+-- writer: 1.2.0
+-- tags: failed-write, event-time
+!options hoodie.datasource.write.table.type=MERGE_ON_READ hoodie.compact.inline=false hoodie.parquet.small.file.limit=0 hoodie.metadata.enable=false;
+!options hoodie.datasource.write.recordkey.field=id hoodie.datasource.write.precombine.field=ts hoodie.write.record.merge.mode=EVENT_TIME_ORDERING;
+!columns id INT, bird STRING, ts BIGINT;
+!write insert VALUES (1, 'wren', 10), (2, 'rook', 10), (3, 'kite', 10);
+!write upsert VALUES (1, 'wren-before', 20), (2, 'rook-before', 20);
+!shell touch $(ls .*.log.1_* | grep -v crc | sed 's/log.1_.*/log.2_0-99-99/');
+!write upsert VALUES (2, 'rook-after', 30);
