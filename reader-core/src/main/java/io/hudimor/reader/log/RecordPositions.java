@@ -15,8 +15,10 @@ package io.hudimor.reader.log;
 
 import com.google.common.primitives.Ints;
 import io.airlift.slice.Slice;
+import org.roaringbitmap.ContainerPointer;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.RunContainer;
 
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -66,7 +68,7 @@ final class RecordPositions
             }
             // This allocates ahead of the bytes by at most one container and the table of containers
             bitmap.deserialize(input);
-            if (bitmap.isEmpty() || bitmap.serializedSizeInBytes() != input.remaining() || !bitmap.validate()) {
+            if (bitmap.isEmpty() || bitmap.serializedSizeInBytes() != input.remaining() || !bitmap.validate() || hasOverflowingRun(bitmap)) {
                 return Optional.empty();
             }
         }
@@ -86,6 +88,21 @@ final class RecordPositions
                 }
             };
         }));
+    }
+
+    // The library's validation lets a run pass the end of its container
+    private static boolean hasOverflowingRun(RoaringBitmap bitmap)
+    {
+        for (ContainerPointer pointer = bitmap.getContainerPointer(); pointer.getContainer() != null; pointer.advance()) {
+            if (pointer.getContainer() instanceof RunContainer runs) {
+                for (int run = 0; run < runs.numberOfRuns(); run++) {
+                    if (runs.getValue(run) + runs.getLength(run) > Character.MAX_VALUE) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     /**
