@@ -20,6 +20,7 @@
         <module>reader-core</module>
         <module>trino-hudi-mor</module>
         <module>local-server</module>
+        <module>hudi-peer</module>
     </modules>
 
     <properties>

@@ -1,0 +1,30 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.peer.differential;
+
+import io.hudimor.peer.history.Dice;
+import io.hudimor.peer.table.Snapshot;
+
+import java.util.List;
+
+/**
+ * One kind of read, checked after every step of a history.
+ */
+interface Check
+{
+    /**
+     * @param snapshots what Hudi read after each step so far; the last is the table's present state
+     */
+    List<Expectation> expectations(String table, List<Snapshot> snapshots, Dice dice);
+}

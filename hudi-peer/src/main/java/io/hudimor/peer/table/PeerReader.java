@@ -1,0 +1,85 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.peer.table;
+
+import com.google.common.collect.ImmutableList;
+import io.hudimor.peer.row.AvroRows;
+import io.hudimor.peer.row.Row;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.avro.HoodieAvroReaderContext;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.HoodieEngineContext;
+import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.read.HoodieFileGroupReader;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+
+import java.io.IOException;
+
+/**
+ * Reads a table with Hudi's own file group reader. Files are found by listing, never through the metadata table.
+ */
+public final class PeerReader
+{
+    private PeerReader() {}
+
+    public static Snapshot readSnapshot(PeerTable table)
+            throws Exception
+    {
+        HoodieTableMetaClient metaClient = table.openMetaClient();
+        HoodieEngineContext context = new HoodieLocalEngineContext(metaClient.getStorageConf());
+        HoodieTimeline timeline = metaClient.getCommitsAndCompactionTimeline().filterCompletedAndCompactionInstants();
+        HoodieInstant lastCommit = timeline.filterCompletedInstants().lastInstant().get();
+        // A pending compaction may be the last instant, and already has a slice of its own
+        String bound = timeline.lastInstant().get().requestedTime();
+        HoodieSchema schema = new TableSchemaResolver(metaClient).getTableSchema(true);
+
+        ImmutableList.Builder<Row> rows = ImmutableList.builder();
+        try (HoodieTableFileSystemView view = HoodieTableFileSystemView.fileListingBasedFileSystemView(context, metaClient, timeline)) {
+            for (String partition : FSUtils.getAllPartitionPaths(context, metaClient, false)) {
+                for (FileSlice slice : view.getLatestMergedFileSlicesBeforeOrOn(partition, bound).toList()) {
+                    try (ClosableIterator<IndexedRecord> records = open(metaClient, slice, schema, bound)) {
+                        records.forEachRemaining(record -> rows.add(AvroRows.toRow(record)));
+                    }
+                }
+            }
+        }
+        return new Snapshot(lastCommit.requestedTime(), lastCommit.getCompletionTime(), rows.build());
+    }
+
+    private static ClosableIterator<IndexedRecord> open(HoodieTableMetaClient metaClient, FileSlice slice, HoodieSchema schema, String bound)
+            throws IOException
+    {
+        HoodieTableConfig config = metaClient.getTableConfig();
+        return HoodieFileGroupReader.<IndexedRecord>newBuilder()
+                .withReaderContext(new HoodieAvroReaderContext(metaClient.getStorageConf(), config, Option.empty(), Option.empty()))
+                .withHoodieTableMetaClient(metaClient)
+                .withFileSlice(slice)
+                .withLatestCommitTime(bound)
+                .withDataSchema(schema)
+                .withRequestedSchema(schema)
+                .withProps(TypedProperties.copy(config.getProps()))
+                .build()
+                .getClosableIterator();
+    }
+}

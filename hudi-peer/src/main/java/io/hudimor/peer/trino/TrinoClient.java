@@ -1,0 +1,55 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.peer.trino;
+
+import io.hudimor.peer.row.JdbcRows;
+import io.hudimor.peer.row.Row;
+import io.trino.jdbc.TrinoConnection;
+import io.trino.jdbc.TrinoResultSet;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Queries the catalog {@code hudi} of a server on this machine. Thread safe.
+ */
+public record TrinoClient(int port)
+{
+    private static final String CATALOG = "hudi";
+    private static final int TIMEOUT_SECONDS = 1800;
+
+    /**
+     * @param session session properties of the connector, without the catalog's name
+     */
+    public QueryResult query(String sql, Map<String, String> session)
+            throws SQLException
+    {
+        try (Connection connection = DriverManager.getConnection("jdbc:trino://127.0.0.1:%s/%s".formatted(port, CATALOG), "peer", null)) {
+            TrinoConnection trino = connection.unwrap(TrinoConnection.class);
+            session.forEach((name, value) -> trino.setSessionProperty(CATALOG + "." + name, value));
+            try (Statement statement = connection.createStatement()) {
+                statement.setQueryTimeout(TIMEOUT_SECONDS);
+                try (ResultSet results = statement.executeQuery(sql)) {
+                    List<Row> rows = JdbcRows.toRows(results);
+                    return new QueryResult(rows, results.unwrap(TrinoResultSet.class).getStats().getPeakMemoryBytes());
+                }
+            }
+        }
+    }
+}
