@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public record Scenario(String name, Map<String, String> header, List<String> sta
 {
     private static final Pattern HEADER_FIELD = Pattern.compile("-- (about|writer|tags|reads|omit): (.*)");
     private static final Pattern COMMIT_REFERENCE = Pattern.compile("\\$\\{commit:(\\d+)}");
+    private static final Set<String> UNRECORDED = Set.of("_hoodie_commit_seqno", "_hoodie_file_name");
 
     public interface Interpreter
     {
@@ -71,6 +74,28 @@ public record Scenario(String name, Map<String, String> header, List<String> sta
     public List<String> list(String field)
     {
         return header.containsKey(field) ? List.of(header.get(field).split(",\\s*")) : List.of();
+    }
+
+    public boolean records(String column)
+    {
+        return !UNRECORDED.contains(column) && !list("omit").contains(column);
+    }
+
+    /**
+     * The table's JSON, as one reader sees it.
+     */
+    public Map<String, Object> recording(TableFolder table, List<List<String>> columns, List<Map<String, Object>> reads)
+            throws IOException
+    {
+        Map<String, Object> result = new LinkedHashMap<>();
+        result.put("about", header.get("about"));
+        result.put("writer", header.get("writer"));
+        result.put("table_version", Integer.parseInt(table.properties().getProperty("hoodie.table.version")));
+        result.put("table_type", table.type());
+        result.put("tags", list("tags"));
+        result.put("columns", columns);
+        result.put("reads", reads);
+        return result;
     }
 
     /**

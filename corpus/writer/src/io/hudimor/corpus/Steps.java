@@ -60,7 +60,7 @@ public final class Steps
             cause = cause.getCause();
         }
         String text = (failure instanceof IllegalStateException && cause != failure ? failure.getMessage().substring(0, Math.min(failure.getMessage().length(), 80)) + ": " : "")
-                + cause + " " + Stream.of(cause.getStackTrace()).limit(2).toList();
+                + cause + " " + Stream.of(cause.getStackTrace()).filter(frame -> frame.getModuleName() == null).limit(3).toList();
         return text.substring(0, Math.min(text.length(), MAX_MESSAGE_LENGTH)).replace('\n', ' ');
     }
 }

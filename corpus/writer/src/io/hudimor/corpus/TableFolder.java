@@ -61,6 +61,12 @@ public record TableFolder(Path path)
         return properties;
     }
 
+    public String type()
+            throws IOException
+    {
+        return properties().getProperty("hoodie.table.type", "COPY_ON_WRITE");
+    }
+
     public Path timeline()
     {
         return path.resolve(Files.isDirectory(path.resolve(".hoodie/timeline")) ? ".hoodie/timeline" : ".hoodie");

@@ -61,7 +61,8 @@ final class ClientInterpreter
                 "hoodie.metadata.enable", "false",
                 "hoodie.embed.timeline.server", "false",
                 "hoodie.auto.commit", "false",
-                "hoodie.index.type", "INMEMORY",
+                // With the default index, Hudi 1.x would send inserts to a log and write no base file.
+                "hoodie.index.type", "BLOOM",
                 "hoodie.parquet.small.file.limit", "0"));
     }
 
@@ -106,7 +107,7 @@ final class ClientInterpreter
                 fileGroups.putIfAbsent(status.getPartitionPath(), new HoodieRecordLocation(instant, status.getFileId()));
             }
             // An append of prepared records leaves this step to its caller.
-            if (!Files.exists(table.timeline().resolve(instant + ".deltacommit.inflight"))) {
+            if (table.type().equals("MERGE_ON_READ") && !Files.exists(table.timeline().resolve(instant + ".deltacommit.inflight"))) {
                 client.transitionInflight(instant);
             }
             client.commit(instant, statuses);

@@ -31,8 +31,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -42,8 +40,6 @@ import java.util.stream.Stream;
  */
 final class ReadRecorder
 {
-    private static final Set<String> UNRECORDED = Set.of("_hoodie_commit_seqno", "_hoodie_file_name");
-
     private ReadRecorder() {}
 
     static Map<String, Object> record(SparkSession spark, Scenario scenario, TableFolder table)
@@ -51,10 +47,8 @@ final class ReadRecorder
     {
         spark.conf().set("spark.sql.datetime.java8API.enabled", "true");
         spark.conf().set("hoodie.schema.on.read.enable", scenario.list("tags").contains("schema-on-read"));
-        Properties properties = table.properties();
-        String type = properties.getProperty("hoodie.table.type", "COPY_ON_WRITE");
         List<StructField> columns = Stream.of(spark.read().format("hudi").load(table.path().toString()).schema().fields())
-                .filter(field -> !UNRECORDED.contains(field.name()) && !scenario.list("omit").contains(field.name()))
+                .filter(field -> scenario.records(field.name()))
                 .toList();
         List<String> names = columns.stream().map(StructField::name).toList();
         List<Commit> commits = table.commits();
@@ -62,7 +56,7 @@ final class ReadRecorder
 
         List<Map<String, Object>> reads = new ArrayList<>();
         reads.add(read(spark, table, names, Map.of("read", "snapshot"), Map.of()));
-        if (type.equals("MERGE_ON_READ")) {
+        if (table.type().equals("MERGE_ON_READ")) {
             reads.add(read(spark, table, names, Map.of("read", "read_optimized"), Map.of(queryType, "read_optimized")));
         }
         if (scenario.list("reads").contains("as_of")) {
@@ -87,15 +81,7 @@ final class ReadRecorder
             }
         }
 
-        Map<String, Object> result = new LinkedHashMap<>();
-        result.put("about", scenario.header().get("about"));
-        result.put("writer", scenario.header().get("writer"));
-        result.put("table_version", Integer.parseInt(properties.getProperty("hoodie.table.version")));
-        result.put("table_type", type);
-        result.put("tags", scenario.list("tags"));
-        result.put("columns", columns.stream().map(field -> List.of(field.name(), TrinoSpelling.type(field.dataType()))).toList());
-        result.put("reads", reads);
-        return result;
+        return scenario.recording(table, columns.stream().map(field -> List.of(field.name(), TrinoSpelling.type(field.dataType()))).toList(), reads);
     }
 
     /** One read, with the columns of {@code names} that it has; an older schema can lack some. */

@@ -1,0 +1,12 @@
+-- about: A data table whose base file and log blocks are HFiles.
+-- writer: 0.15.0
+-- reader: 1.2.0 avro
+-- note: No Spark reader takes HFile base files.
+-- tags: hfile, event-time, deletes
+!options hoodie.datasource.write.table.type=MERGE_ON_READ hoodie.compact.inline=false hoodie.parquet.small.file.limit=0 hoodie.metadata.enable=false;
+!options hoodie.datasource.write.recordkey.field=id hoodie.datasource.write.precombine.field=ts hoodie.datasource.write.payload.class=org.apache.hudi.common.model.DefaultHoodieRecordPayload;
+!options hoodie.logfile.data.block.format=hfile hoodie.table.base.file.format=HFILE hoodie.base.file.format=HFILE hoodie.index.type=BUCKET hoodie.bucket.index.num.buckets=1;
+!columns id STRING, fish STRING, ts BIGINT;
+!write insert VALUES ('a', 'cod', 10), ('b', 'eel', 10), ('c', 'ray', 10), ('d', 'dab', 10);
+!write upsert VALUES ('c', 'ray-newer', 20), ('a', 'cod-newer', 20), ('b', 'eel-stale', 5);
+!write delete VALUES ('d', '', 30);
