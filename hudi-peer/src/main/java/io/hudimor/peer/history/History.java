@@ -142,7 +142,8 @@ public final class History
             case ORDERED_DELETE -> design.orderingType() != ColumnType.DATE && design.orderingType() != ColumnType.DECIMAL;
             // Hudi updates the record index by reading the new logs with the old schema
             case PROMOTE_COLUMN -> design.metadataTable() != TableDesign.MetadataTable.RECORD_INDEX;
-            case ROLLBACK -> undoableWrite.isPresent() && steps.size() > 1;
+            // Hudi refuses to undo a commit that the metadata table has already compacted
+            case ROLLBACK -> undoableWrite.isPresent() && steps.size() > 1 && (steps.getLast() == Step.FAILED_WRITE || design.metadataTable() == TableDesign.MetadataTable.OFF);
             case SCHEDULE_COMPACTION, FAILED_COMPACTION -> design.isMergeOnRead();
             case COMPACTION, LOG_COMPACTION -> design.isMergeOnRead() && mayComplete;
             // Once a base file repeats a key, merging by position and by key differ, and Hudi's Avro reader only merges by key

@@ -66,9 +66,7 @@ public final class PeerTable
                 .putAll(properties)
                 .put("hoodie.table.name", location.getFileName().toString())
                 .buildKeepingLast();
-        Configuration configuration = new Configuration(false);
-        configuration.set("fs.file.impl", PlainLocalFileSystem.class.getName());
-        this.storage = new HadoopStorageConfiguration(configuration);
+        this.storage = new HadoopStorageConfiguration(new Configuration());
     }
 
     /**

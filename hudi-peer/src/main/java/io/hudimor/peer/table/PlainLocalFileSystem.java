@@ -13,9 +13,14 @@
  */
 package io.hudimor.peer.table;
 
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+
+import java.io.IOException;
+
+import static java.lang.Math.min;
 
 /**
  * Hadoop's local file system without its checksum files, and without the {@code chmod} process that it starts for every new file.
@@ -23,6 +28,16 @@ import org.apache.hadoop.fs.permission.FsPermission;
 public final class PlainLocalFileSystem
         extends RawLocalFileSystem
 {
+    // Hudi asks for 16 MB each time that it opens a log
+    private static final int MAX_BUFFER_SIZE = 64 * 1024;
+
+    @Override
+    public FSDataInputStream open(Path path, int bufferSize)
+            throws IOException
+    {
+        return super.open(path, min(bufferSize, MAX_BUFFER_SIZE));
+    }
+
     @Override
     public String getScheme()
     {
