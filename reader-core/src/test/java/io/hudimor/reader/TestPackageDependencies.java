@@ -42,6 +42,7 @@ final class TestPackageDependencies
 
     // A package may use every package that it reaches along these edges
     private static final Graph<String> LAYERS = layers(
+            "finding -> error",
             "storage -> error",
             "table -> storage",
             "schema -> storage",

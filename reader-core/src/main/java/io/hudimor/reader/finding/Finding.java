@@ -1,0 +1,26 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.finding;
+
+import static java.util.Objects.requireNonNull;
+
+public record Finding(String code, FindingStatus status, String message)
+{
+    public Finding
+    {
+        requireNonNull(code, "code is null");
+        requireNonNull(status, "status is null");
+        requireNonNull(message, "message is null");
+    }
+}
