@@ -174,6 +174,14 @@
         </dependency>
 
         <dependency>
+            <groupId>io.hudimor</groupId>
+            <artifactId>reader-core</artifactId>
+            <version>${project.version}</version>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+
+        <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-main</artifactId>
             <scope>test</scope>

@@ -44,7 +44,7 @@ final class TestPackageDependencies
     private static final Graph<String> LAYERS = layers(
             "finding -> error",
             "storage -> error",
-            "table -> storage",
+            "table -> schema",
             "schema -> storage",
             "hfile -> storage",
             "format -> schema hfile",

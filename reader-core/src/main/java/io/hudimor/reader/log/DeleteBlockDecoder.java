@@ -25,7 +25,7 @@ import static java.lang.Math.min;
 /**
  * Decodes the content of a delete block: an int version, an int length, and the payload.
  */
-final class DeleteBlockDecoder
+public final class DeleteBlockDecoder
 {
     private static final int MAX_BATCH_ENTRIES = 65_536;
 
@@ -33,7 +33,7 @@ final class DeleteBlockDecoder
     private final DeletePayload payload;
     private boolean finished;
 
-    DeleteBlockDecoder(FileBytes content)
+    public DeleteBlockDecoder(FileBytes content)
     {
         DeleteInput stream = new DeleteInput(content);
         long version = stream.readBigEndian(Integer.BYTES);
@@ -60,7 +60,7 @@ final class DeleteBlockDecoder
      * Between one and {@code maxEntries} entries, or null at the end.
      */
     @Nullable
-    DeleteEntries next(int maxEntries)
+    public DeleteEntries next(int maxEntries)
     {
         checkArgument(maxEntries > 0, "maxEntries must be positive");
         if (finished) {

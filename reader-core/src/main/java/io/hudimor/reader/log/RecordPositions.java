@@ -36,7 +36,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
  * The base file row number of each record of a log block or file, in the order of the records.
  * Positions that cannot be used parse as empty, and the caller merges by key.
  */
-final class RecordPositions
+public final class RecordPositions
 {
     private static final int MAX_POSITION = Integer.MAX_VALUE - 1;
     private static final int CONTAINER_OVERHEAD = 48;
@@ -151,27 +151,27 @@ final class RecordPositions
         return Base64.getDecoder().decode(base64.toByteBuffer());
     }
 
-    int count()
+    public int count()
     {
         return count;
     }
 
-    int maximum()
+    public int maximum()
     {
         return maximum;
     }
 
-    long retainedBytes()
+    public long retainedBytes()
     {
         return retainedBytes;
     }
 
-    Cursor cursor()
+    public Cursor cursor()
     {
         return cursors.get();
     }
 
-    interface Cursor
+    public interface Cursor
     {
         /**
          * Puts the next {@code count} positions at the start of {@code into}. That many must be left.

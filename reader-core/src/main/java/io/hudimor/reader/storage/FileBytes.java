@@ -26,7 +26,7 @@ public interface FileBytes
 {
     static FileBytes inMemory(String name, Slice bytes)
     {
-        return new MemoryBytes(name, bytes);
+        return new MemoryBytes(name, name + ":" + bytes.length(), bytes);
     }
 
     /**
@@ -35,6 +35,14 @@ public interface FileBytes
     String name();
 
     long length();
+
+    /**
+     * Differs for other content, so that it can be a cache key.
+     */
+    default String identity()
+    {
+        return name() + ":" + length();
+    }
 
     void read(long position, byte[] buffer, int offset, int length);
 
@@ -53,6 +61,14 @@ public interface FileBytes
      * Whether reads are free of storage calls and copies.
      */
     boolean isInMemory();
+
+    /**
+     * The same bytes in memory, fetched in one request.
+     */
+    default FileBytes fetched()
+    {
+        return isInMemory() ? this : new MemoryBytes(name(), identity(), Storage.readWhole(this));
+    }
 
     default FileBytes region(String name, long position, long length)
     {

@@ -15,7 +15,7 @@ package io.hudimor.reader.storage;
 
 import io.airlift.slice.Slice;
 
-record MemoryBytes(String name, Slice bytes)
+record MemoryBytes(String name, String identity, Slice bytes)
         implements FileBytes
 {
     @Override

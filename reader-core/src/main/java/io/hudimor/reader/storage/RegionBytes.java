@@ -33,6 +33,12 @@ record RegionBytes(String name, FileBytes whole, long start, long length)
     }
 
     @Override
+    public String identity()
+    {
+        return whole.identity() + ":" + start + ":" + length;
+    }
+
+    @Override
     public boolean isInMemory()
     {
         return whole.isInMemory();

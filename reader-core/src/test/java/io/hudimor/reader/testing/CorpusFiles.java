@@ -91,7 +91,18 @@ public final class CorpusFiles
         }
     }
 
-    private static Path temporaryFolder()
+    /**
+     * The recorded answers of Hudi's reader.
+     */
+    public static Path expectedRows(String name)
+    {
+        return TABLES.resolve(name + ".json");
+    }
+
+    /**
+     * Removed when the tests end.
+     */
+    public static Path temporaryFolder()
     {
         try {
             Path folder = Files.createTempDirectory("hudi-corpus");

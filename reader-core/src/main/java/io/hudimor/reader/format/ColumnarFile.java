@@ -1,0 +1,105 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.format;
+
+import io.airlift.slice.Slice;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Rows that can be read as pages: a base file, a data block of a log, or a native log.
+ * An open file is immutable, can be shared between threads, and holds nothing that needs closing.
+ */
+public interface ColumnarFile
+{
+    /**
+     * Rows that are read, or passed over, together.
+     *
+     * @param offset where its bytes start in the file
+     */
+    record RowGroup(int index, int firstRow, int rowCount, long offset)
+    {
+        public int endRow()
+        {
+            return firstRow + rowCount;
+        }
+
+        public boolean holdsAny(BitSet rows)
+        {
+            int next = rows.nextSetBit(firstRow);
+            return next >= 0 && next < endRow();
+        }
+    }
+
+    /**
+     * Inclusive bounds on whole numbers, none of which is null.
+     */
+    record Bounds(long minimum, long maximum) {}
+
+    String name();
+
+    long length();
+
+    HudiType.Struct type();
+
+    List<RowGroup> rowGroups();
+
+    /**
+     * @param fields of {@link #type}, with structs cut down to the fields wanted
+     * @param predicate on those fields. Rows that cannot match it may be left out
+     */
+    BatchReader read(List<Field> fields, List<RowGroup> rowGroups, TupleDomain<ScanColumn> predicate);
+
+    default int rowCount()
+    {
+        return rowGroups().isEmpty() ? 0 : rowGroups().getLast().endRow();
+    }
+
+    default Optional<Slice> metadata(String key)
+    {
+        return Optional.empty();
+    }
+
+    default Optional<Bounds> bounds(RowGroup rowGroup, ScanColumn column)
+    {
+        return Optional.empty();
+    }
+
+    /**
+     * Whether a field that the file lacks reads as its default, and not as null.
+     */
+    default boolean appliesDefaults()
+    {
+        return false;
+    }
+
+    /**
+     * Where this is false, rows are numbered as they are returned, so two reads agree only under the same predicate.
+     */
+    default boolean hasFixedRowNumbers()
+    {
+        return true;
+    }
+
+    default long retainedBytes()
+    {
+        return 0;
+    }
+}

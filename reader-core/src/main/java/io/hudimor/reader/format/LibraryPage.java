@@ -1,0 +1,69 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.format;
+
+import io.hudimor.reader.schema.LazyPage;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.IntArrayBlock;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+
+import static io.hudimor.reader.error.FileErrors.undecodable;
+
+/**
+ * A page of Trino's Parquet or ORC reader, whose failures name the file.
+ */
+final class LibraryPage
+        extends LazyPage
+{
+    private final String file;
+    private final SourcePage source;
+    private int @Nullable [] selected;
+
+    LibraryPage(String file, SourcePage source)
+    {
+        super(source.getChannelCount(), source.getPositionCount());
+        this.file = file;
+        this.source = source;
+    }
+
+    @Override
+    protected Block load(int channel)
+    {
+        try {
+            Block block = source.getBlock(channel);
+            if (selected == null) {
+                return block;
+            }
+            // Numbers are cheaper to copy once than to reach through a dictionary in every operator
+            if (block instanceof LongArrayBlock || block instanceof IntArrayBlock) {
+                return block.copyPositions(selected, 0, selected.length);
+            }
+            return block.getPositions(selected, 0, selected.length);
+        }
+        catch (RuntimeException e) {
+            throw undecodable(file, e);
+        }
+    }
+
+    @Override
+    protected void narrow(int[] positions)
+    {
+        int[] previous = selected;
+        selected = previous == null ? positions : Arrays.stream(positions).map(position -> previous[position]).toArray();
+    }
+}

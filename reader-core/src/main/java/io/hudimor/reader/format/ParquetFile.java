@@ -1,0 +1,254 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.format;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.hudimor.reader.hfile.KeyBloomFilter;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.MetaColumns;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.storage.FileBytes;
+import io.trino.orc.RowGroup;
+import io.trino.parquet.AbstractParquetDataSource;
+import io.trino.parquet.Column;
+import io.trino.parquet.ParquetDataSourceId;
+import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.PrimitiveField;
+import io.trino.parquet.metadata.BlockMetadata;
+import io.trino.parquet.metadata.ColumnChunkMetadata;
+import io.trino.parquet.metadata.ParquetMetadata;
+import io.trino.parquet.predicate.TupleDomainParquetPredicate;
+import io.trino.parquet.reader.MetadataReader;
+import io.trino.parquet.reader.ParquetReader;
+import io.trino.parquet.reader.RowGroupInfo;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.schema.MessageType;
+import org.joda.time.DateTimeZone;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+import static com.google.common.base.Strings.nullToEmpty;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.error.FileErrors.corrupt;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.undecodable;
+import static io.hudimor.reader.schema.TrinoTypes.storedType;
+import static io.trino.parquet.ParquetTypeUtils.constructField;
+import static io.trino.parquet.ParquetTypeUtils.getColumnIO;
+import static io.trino.parquet.ParquetTypeUtils.lookupColumnByName;
+import static io.trino.parquet.predicate.PredicateUtils.getFilteredRowGroups;
+import static java.util.Objects.requireNonNull;
+
+final class ParquetFile
+        implements ColumnarFile
+{
+    private static final int DOMAIN_COMPACTION_THRESHOLD = 1_000;
+    private static final int COLUMN_CHUNK_METADATA_BYTES = 600;
+
+    private final FileBytes bytes;
+    private final ParquetReaderOptions options;
+    private final ParquetMetadata footer;
+    private final List<BlockMetadata> blocks;
+    private final MessageColumnIO columns;
+    private final HudiType.Struct type;
+    private final List<RowGroup> rowGroups;
+    private final long retainedBytes;
+    private final Supplier<Optional<KeyBloomFilter>> keyFilter = Suppliers.memoize(this::readKeyFilter);
+
+    ParquetFile(FileBytes bytes, ParquetReaderOptions options)
+    {
+        this.bytes = bytes;
+        this.options = options;
+        try {
+            footer = MetadataReader.readFooter(new DataSource(bytes, options), options, Optional.empty(), Optional.empty());
+            blocks = footer.getBlocks();
+            MessageType schema = footer.getFileMetaData().getSchema();
+            columns = getColumnIO(schema, schema);
+            type = ParquetTypes.struct(columns);
+        }
+        catch (IOException | RuntimeException e) {
+            throw undecodable(bytes.name(), e);
+        }
+        rowGroups = rowGroups(bytes, blocks);
+        retainedBytes = (bytes.isInMemory() ? bytes.length() : 0) +
+                (long) COLUMN_CHUNK_METADATA_BYTES * blocks.size() * columns.getLeaves().size() +
+                footer.getFileMetaData().getKeyValueMetaData().values().stream().mapToLong(value -> nullToEmpty(value).length()).sum();
+    }
+
+    private static List<RowGroup> rowGroups(FileBytes bytes, List<BlockMetadata> blocks)
+    {
+        ImmutableList.Builder<RowGroup> groups = ImmutableList.builder();
+        for (int index = 0; index < blocks.size(); index++) {
+            BlockMetadata block = blocks.get(index);
+            if (block.rowCount() < 0) {
+                throw corrupt(bytes.name(), "a row group has a negative number of rows");
+            }
+            if (block.rowCount() >= Integer.MAX_VALUE - block.fileRowCountOffset()) {
+                throw overLimit(bytes.name(), "the number of rows", block.fileRowCountOffset() + block.rowCount(), Integer.MAX_VALUE - 1);
+            }
+            block.columns().forEach(chunk -> bytes.checkRange(chunk.getStartingPos(), chunk.getTotalSize()));
+            if (block.rowCount() > 0) {
+                groups.add(new RowGroup(index, (int) block.fileRowCountOffset(), (int) block.rowCount(), block.columns().getFirst().getStartingPos()));
+            }
+        }
+        return groups.build();
+    }
+
+    @Override
+    public String name()
+    {
+        return bytes.name();
+    }
+
+    @Override
+    public long length()
+    {
+        return bytes.length();
+    }
+
+    @Override
+    public HudiType.Struct type()
+    {
+        return type;
+    }
+
+    @Override
+    public List<RowGroup> rowGroups()
+    {
+        return rowGroups;
+    }
+
+    @Override
+    public Optional<Slice> metadata(String key)
+    {
+        return Optional.ofNullable(footer.getFileMetaData().getKeyValueMetaData().get(key)).map(Slices::utf8Slice);
+    }
+
+    @Override
+    public long retainedBytes()
+    {
+        return retainedBytes;
+    }
+
+    @Override
+    public Optional<Bounds> bounds(RowGroup rowGroup, ScanColumn column)
+    {
+        for (ColumnChunkMetadata chunk : blocks.get(rowGroup.index()).columns()) {
+            Statistics<?> statistics = chunk.getStatistics();
+            if (!options.isIgnoreStatistics() && Arrays.asList(chunk.getPath().toArray()).equals(column.path()) &&
+                    statistics != null && statistics.hasNonNullValue() && statistics.getNumNulls() == 0 &&
+                    statistics.genericGetMin() instanceof Number minimum && statistics.genericGetMax() instanceof Number maximum) {
+                return Optional.of(new Bounds(minimum.longValue(), maximum.longValue()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public BatchReader read(List<Field> fields, List<RowGroup> wanted, TupleDomain<ScanColumn> predicate)
+    {
+        try {
+            List<Column> read = fields.stream()
+                    .map(field -> new Column(field.name(), constructField(storedType(field.type()), lookupColumnByName(columns, field.name())).orElseThrow()))
+                    .collect(toImmutableList());
+            Map<List<String>, ColumnDescriptor> leaves = ParquetReader.getPrimitiveFields(Lists.transform(read, Column::field)).stream()
+                    .map(PrimitiveField::getDescriptor)
+                    .collect(toImmutableMap(leaf -> ImmutableList.copyOf(leaf.getPath()), leaf -> leaf));
+            TupleDomain<ColumnDescriptor> domains = options.isIgnoreStatistics() ? TupleDomain.all() : predicate
+                                                                                                       .simplify(DOMAIN_COMPACTION_THRESHOLD)
+                                                                                                       .filter((column, _) -> leaves.containsKey(column.path()))
+                                                                                                       .transformKeys(column -> requireNonNull(leaves.get(column.path())));
+            TupleDomainParquetPredicate filter = new TupleDomainParquetPredicate(domains, ImmutableList.copyOf(leaves.values()), DateTimeZone.UTC);
+            DataSource source = new DataSource(bytes, options);
+            List<RowGroupInfo> matching = new ArrayList<>();
+            if (!wanted.isEmpty()) {
+                Set<Long> firstRows = wanted.stream().map(group -> (long) group.firstRow()).collect(toImmutableSet());
+                LongSummaryStatistics offsets = wanted.stream().mapToLong(RowGroup::offset).summaryStatistics();
+                matching.addAll(getFilteredRowGroups(
+                        offsets.getMin(),
+                        offsets.getMax() - offsets.getMin() + 1,
+                        source,
+                        footer,
+                        ImmutableList.of(domains),
+                        ImmutableList.of(filter),
+                        leaves,
+                        DateTimeZone.UTC,
+                        DOMAIN_COMPACTION_THRESHOLD,
+                        options));
+                matching.removeIf(group -> !firstRows.contains(group.fileRowOffset()));
+            }
+            if (!matching.isEmpty() && !mayHoldKeys(predicate)) {
+                matching.clear();
+            }
+            return new ParquetBatchReader(Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), read, matching, source, options, filter);
+        }
+        catch (IOException | RuntimeException e) {
+            throw undecodable(bytes.name(), e);
+        }
+    }
+
+    private boolean mayHoldKeys(TupleDomain<ScanColumn> predicate)
+    {
+        Domain keys = predicate.getDomains().orElseThrow().get(MetaColumns.text(MetaColumns.RECORD_KEY));
+        if (keys == null || keys.isNullAllowed() || !keys.getValues().isDiscreteSet() || !options.useBloomFilter() || options.isIgnoreStatistics()) {
+            return true;
+        }
+        return keyFilter.get()
+                .map(filter -> keys.getValues().getDiscreteSet().stream().anyMatch(key -> filter.mightContain((Slice) key)))
+                .orElse(true);
+    }
+
+    private Optional<KeyBloomFilter> readKeyFilter()
+    {
+        return metadata("org.apache.hudi.bloomfilter")
+                .flatMap(text -> KeyBloomFilter.parse(text, metadata("hoodie_bloom_filter_type_code").map(Slice::toStringUtf8)));
+    }
+
+    private static final class DataSource
+            extends AbstractParquetDataSource
+    {
+        private final FileBytes bytes;
+
+        DataSource(FileBytes bytes, ParquetReaderOptions options)
+        {
+            super(new ParquetDataSourceId(bytes.name()), bytes.length(), options);
+            this.bytes = bytes;
+        }
+
+        @Override
+        protected void readInternal(long position, byte[] buffer, int offset, int length)
+        {
+            bytes.read(position, buffer, offset, length);
+        }
+    }
+}

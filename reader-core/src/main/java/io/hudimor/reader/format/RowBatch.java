@@ -1,0 +1,115 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.format;
+
+import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A lazy page, and the number of each of its rows in the file. Numbers ascend.
+ */
+public final class RowBatch
+{
+    private final SourcePage page;
+    private final int firstRow;
+    // Relative to the first row; null while the rows follow one another
+    private int @Nullable [] offsets;
+
+    public RowBatch(SourcePage page, int firstRow)
+    {
+        this(page, firstRow, null);
+    }
+
+    RowBatch(SourcePage page, int firstRow, int @Nullable [] offsets)
+    {
+        this.page = requireNonNull(page, "page is null");
+        this.firstRow = firstRow;
+        this.offsets = offsets;
+    }
+
+    public SourcePage page()
+    {
+        return page;
+    }
+
+    public RowBatch withPage(SourcePage sameRows)
+    {
+        return new RowBatch(sameRows, firstRow, offsets);
+    }
+
+    public int size()
+    {
+        return page.getPositionCount();
+    }
+
+    public int row(int position)
+    {
+        return firstRow + (offsets == null ? position : offsets[position]);
+    }
+
+    /**
+     * The positions of the rows whose bit, at the row's number plus {@code shift}, is {@code wanted}.
+     */
+    public int[] positionsWhere(BitSet rows, int shift, boolean wanted)
+    {
+        if (offsets != null) {
+            return positionsWhere(position -> rows.get(shift + row(position)) == wanted);
+        }
+        int size = size();
+        BitSet range = rows.get(shift + firstRow, shift + firstRow + size);
+        if (!wanted) {
+            range.flip(0, size);
+        }
+        int[] positions = new int[range.cardinality()];
+        long[] words = range.toLongArray();
+        int count = 0;
+        for (int index = 0; index < words.length; index++) {
+            for (long word = words[index]; word != 0; word &= word - 1) {
+                positions[count] = index * Long.SIZE + Long.numberOfTrailingZeros(word);
+                count++;
+            }
+        }
+        return positions;
+    }
+
+    public int[] positionsWhere(IntPredicate test)
+    {
+        int[] positions = new int[size()];
+        int count = 0;
+        for (int position = 0; position < positions.length; position++) {
+            positions[count] = position;
+            count += test.test(position) ? 1 : 0;
+        }
+        return count == positions.length ? positions : Arrays.copyOf(positions, count);
+    }
+
+    /**
+     * Drops all other rows. Columns that are not loaded yet stay so.
+     */
+    public void retain(int[] positions)
+    {
+        if (positions.length == size()) {
+            return;
+        }
+        page.selectPositions(positions, 0, positions.length);
+        int[] previous = offsets;
+        offsets = previous == null ? positions : Arrays.stream(positions).map(position -> previous[position]).toArray();
+    }
+}

@@ -1,0 +1,64 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+/**
+ * What the merge knows of a log record, or of the survivor that it became.
+ */
+final class Flags
+{
+    static final int DELETE = 1;
+    /**
+     * From a delete block, as opposed to a row that is marked as deleted.
+     */
+    static final int ENTRY = 1 << 1;
+    /**
+     * Beats whatever is held, the base row too.
+     */
+    static final int WINS = 1 << 2;
+    /**
+     * Once held, gives way to any later record.
+     */
+    static final int YIELDS = 1 << 3;
+    static final int NULL_ORDERING = 1 << 4;
+    /**
+     * Lacks some columns.
+     */
+    static final int PARTIAL = 1 << 5;
+    /**
+     * Is combined with the version that it meets, whichever wins.
+     */
+    static final int FILLS = 1 << 6;
+    /**
+     * Came after a delete that ended the key's history.
+     */
+    static final int AFRESH = 1 << 7;
+    /**
+     * No record of its own, but the next source of a survivor that was spilled.
+     */
+    static final int CONTINUES = 1 << 8;
+    /**
+     * Has met its base row.
+     */
+    static final int CONSUMED = 1 << 9;
+
+    static final int NATURAL = WINS | YIELDS;
+
+    private Flags() {}
+
+    static boolean has(int flags, int any)
+    {
+        return (flags & any) != 0;
+    }
+}

@@ -1,0 +1,123 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import com.google.common.collect.ImmutableList;
+import io.airlift.slice.Slice;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.HudiType.Scalar;
+import io.hudimor.reader.schema.MetaColumns;
+import io.hudimor.reader.schema.ScalarConversions;
+import io.hudimor.reader.schema.ScalarConversions.ValueText;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.KeyGenerator;
+import io.hudimor.reader.table.TableProperties;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.VariableWidthBlockBuilder;
+
+import java.util.List;
+
+import static com.google.common.base.Strings.nullToEmpty;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.Slices.EMPTY_SLICE;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
+/**
+ * Gives the record key of rows: the stored one, or, for virtual keys, the text that Hudi builds from the key fields.
+ */
+final class KeyEncoder
+{
+    private final String table;
+    private final List<String> fields;
+    private final List<ScanColumn> columns;
+    private final List<ValueText> texts;
+    private final Slice deletePrefix;
+
+    KeyEncoder(String table, TableProperties properties, HudiType.Struct schema)
+    {
+        this.table = table;
+        this.fields = properties.storesRecordKeys() ? ImmutableList.of(MetaColumns.RECORD_KEY) : properties.recordKeyFields();
+        if (fields.isEmpty()) {
+            throw MergeRules.refusal(table, "neither stored record keys nor key fields");
+        }
+        this.columns = fields.stream()
+                .map(field -> schema.column(field).orElseThrow(() -> MergeRules.refusal(table, "a key field %s that is no column".formatted(field))))
+                .collect(toImmutableList());
+        // A timestamp's text depends on a writer's option that is not stored
+        this.texts = columns.stream()
+                .map(column -> ScalarConversions.text(column.type())
+                        .orElseThrow(() -> MergeRules.refusal(table, "a virtual key on %s, of type %s".formatted(column.dottedPath(), column.type()))))
+                .collect(toImmutableList());
+        boolean mayNameField = !properties.storesRecordKeys() && fields.size() == 1 && properties.keyGenerator() == KeyGenerator.COMPLEX;
+        this.deletePrefix = mayNameField ? utf8Slice(fields.getFirst() + ":") : EMPTY_SLICE;
+    }
+
+    List<ScanColumn> columns()
+    {
+        return columns;
+    }
+
+    Values ofRows(String file, List<Block> blocks)
+    {
+        if (blocks.size() == 1 && columns.getFirst().type() == Scalar.STRING) {
+            return ofTexts(file, blocks.getFirst());
+        }
+        int count = blocks.getFirst().getPositionCount();
+        VariableWidthBlockBuilder keys = VARCHAR.createBlockBuilder(null, count);
+        StringBuilder key = new StringBuilder();
+        for (int position = 0; position < count; position++) {
+            key.setLength(0);
+            for (int field = 0; field < blocks.size(); field++) {
+                String value = blocks.get(field).isNull(position) ? null : texts.get(field).of(blocks.get(field), position);
+                if (blocks.size() == 1) {
+                    key.append(nullToEmpty(value));
+                }
+                else {
+                    key.append(field == 0 ? "" : ",").append(fields.get(field)).append(':').append(value == null ? "__null__" : value.isEmpty() ? "__empty__" : value);
+                }
+            }
+            VARCHAR.writeString(keys, key.toString());
+        }
+        return ofTexts(file, keys.build());
+    }
+
+    /**
+     * The complex generator can name even a single field, which the key built from a row does not.
+     */
+    Values ofDeletes(String file, Block keys)
+    {
+        if (deletePrefix.length() == 0) {
+            return ofTexts(file, keys);
+        }
+        VariableWidthBlockBuilder bare = VARCHAR.createBlockBuilder(null, keys.getPositionCount());
+        for (int position = 0; position < keys.getPositionCount(); position++) {
+            Slice key = VARCHAR.getSlice(keys, position);
+            int skipped = key.length() >= deletePrefix.length() && key.slice(0, deletePrefix.length()).equals(deletePrefix) ? deletePrefix.length() : 0;
+            bare.writeEntry(key, skipped, key.length() - skipped);
+        }
+        return ofTexts(file, bare.build());
+    }
+
+    private Values ofTexts(String file, Block block)
+    {
+        Values keys = Values.ofKeyTexts(block);
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (keys.isEmptyText(position)) {
+                throw MergeRules.refusal(table, "a row with no record key in " + file);
+            }
+        }
+        return keys;
+    }
+}

@@ -1,0 +1,69 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One slice's merge: all log records, then the base rows, then {@link #finishSome} until it is done.
+ */
+public final class Merge
+        implements AutoCloseable
+{
+    private final Resolution.Builder resolution = new Resolution.Builder();
+    private final SpillStore spill;
+    private final SpillingSurvivors survivors;
+
+    public Merge(ChangeEncoder encoder, long budgetBytes, SpillStore spill)
+    {
+        this.spill = requireNonNull(spill, "spill is null");
+        this.survivors = new SpillingSurvivors(encoder, budgetBytes, spill, 0);
+    }
+
+    public void addLogRecords(Changes records)
+    {
+        survivors.fold(records);
+    }
+
+    public boolean needsBaseRows()
+    {
+        return survivors.needsBaseRows();
+    }
+
+    public void addBaseRows(Changes rows)
+    {
+        survivors.resolve(rows, resolution);
+    }
+
+    /**
+     * Does a bounded amount of work.
+     */
+    public Optional<Resolution> finishSome()
+    {
+        return survivors.finishSome(resolution) ? Optional.of(resolution.build()) : Optional.empty();
+    }
+
+    public long retainedBytes()
+    {
+        return survivors.retainedBytes() + resolution.build().retainedBytes() + spill.retainedBytes();
+    }
+
+    @Override
+    public void close()
+    {
+        spill.close();
+    }
+}

@@ -1,0 +1,122 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import com.google.common.collect.ImmutableList;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How the versions of a key become one row. A rule knows nothing of files.
+ *
+ * @param placeholder for {@link Fill#PLACEHOLDERS}
+ */
+public record MergeRule(Precedence precedence, List<String> orderingFields, Deletes deletes, Optional<DeleteMarker> deleteMarker, Fill fill, String placeholder)
+{
+    public static final MergeRule COMMIT_TIME = new MergeRule(Precedence.LATEST, ImmutableList.of(), Deletes.ORDERED, Optional.empty(), Fill.NONE, "");
+
+    /**
+     * Which of two versions wins. Unless it says otherwise, a tie goes to the later.
+     */
+    public enum Precedence
+    {
+        LATEST,
+        HIGHEST,
+        HIGHEST_FIRST_ON_TIE,
+        /**
+         * The ordering value is a text of two numbers, {@code file.position}.
+         */
+        HIGHEST_BINLOG_POSITION,
+        LOWEST,
+    }
+
+    /**
+     * What becomes of a delete that has an ordering value. One that has none always wins, and any later record replaces it.
+     */
+    public enum Deletes
+    {
+        ORDERED,
+        /**
+         * An entry of a delete block must win by its value, but any later record replaces it.
+         */
+        ENTRIES_ARE_FORGOTTEN,
+        /**
+         * The value of an entry of a delete block is ignored.
+         */
+        ENTRIES_WIN,
+        /**
+         * As {@link #ENTRIES_WIN}, and a row that is marked as deleted also wins.
+         */
+        ALL_WIN,
+    }
+
+    /**
+     * Which of the winner's columns take the loser's value.
+     */
+    public enum Fill
+    {
+        NONE,
+        /**
+         * Those that equal the field's default, which is null where there is none.
+         */
+        DEFAULTS,
+        /**
+         * As {@link #DEFAULTS}, but Hudi compares boxed values by identity, so only nulls, booleans and small numbers match.
+         */
+        IDENTICAL_DEFAULTS,
+        /**
+         * Those that are null. The meta columns are those of the latest record, even if it loses.
+         */
+        NULLS_UNDER_LATEST_META,
+        PLACEHOLDERS,
+        /**
+         * None. Instead, all records of a key since its last delete are returned next to one another, oldest first.
+         */
+        HISTORY,
+    }
+
+    public record DeleteMarker(String field, String value, boolean ignoresCase) {}
+
+    public MergeRule
+    {
+        orderingFields = ImmutableList.copyOf(orderingFields);
+        precedence = orderingFields.isEmpty() ? Precedence.LATEST : precedence;
+    }
+
+    public MergeRule orderedBy(Precedence newPrecedence, List<String> fields)
+    {
+        return new MergeRule(newPrecedence, fields, deletes, deleteMarker, fill, placeholder);
+    }
+
+    public MergeRule withDeletes(Deletes newDeletes)
+    {
+        return new MergeRule(precedence, orderingFields, newDeletes, deleteMarker, fill, placeholder);
+    }
+
+    public MergeRule withDeleteMarker(DeleteMarker marker)
+    {
+        return new MergeRule(precedence, orderingFields, deletes, Optional.of(marker), fill, placeholder);
+    }
+
+    public MergeRule filling(Fill newFill)
+    {
+        return new MergeRule(precedence, orderingFields, deletes, deleteMarker, newFill, placeholder);
+    }
+
+    public MergeRule fillingPlaceholder(String text)
+    {
+        return new MergeRule(precedence, orderingFields, deletes, deleteMarker, Fill.PLACEHOLDERS, text);
+    }
+}

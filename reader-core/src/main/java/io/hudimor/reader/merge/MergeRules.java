@@ -1,0 +1,138 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import io.hudimor.reader.merge.MergeRule.DeleteMarker;
+import io.hudimor.reader.merge.MergeRule.Deletes;
+import io.hudimor.reader.merge.MergeRule.Fill;
+import io.hudimor.reader.merge.MergeRule.Precedence;
+import io.hudimor.reader.table.TableProperties;
+import io.trino.spi.TrinoException;
+
+import java.util.Optional;
+import java.util.Set;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
+import static io.hudimor.reader.merge.MergeRule.COMMIT_TIME;
+import static java.util.Locale.ENGLISH;
+
+/**
+ * Chooses a table's rule from what it stores.
+ */
+public final class MergeRules
+{
+    private static final String EVENT_TIME_STRATEGY = "eeb8d96f-b1e4-49fd-bbf8-28ac514178e5";
+    private static final String COMMIT_TIME_STRATEGY = "ce9acb64-bde0-424c-9b91-f6ebba25356d";
+    private static final String PAYLOAD_STRATEGY = "00000000-0000-0000-0000-000000000000";
+    private static final Set<String> BUILT_IN_STRATEGIES = ImmutableSet.of(EVENT_TIME_STRATEGY, COMMIT_TIME_STRATEGY, PAYLOAD_STRATEGY);
+    private static final String MERGE_PROPERTY = "hoodie.record.merge.property.";
+    private static final String PAYLOADS = "org.apache.hudi.common.model.";
+    private static final DeleteMarker DEBEZIUM_DELETE = new DeleteMarker("_change_operation_type", "d", true);
+
+    private final String table;
+    private final TableProperties properties;
+    private final MergeRule eventTime;
+
+    private MergeRules(String table, TableProperties properties)
+    {
+        this.table = table;
+        this.properties = properties;
+        this.eventTime = COMMIT_TIME.orderedBy(Precedence.HIGHEST, properties.orderingFields());
+    }
+
+    public static MergeRule of(String table, TableProperties properties)
+    {
+        MergeRules rules = new MergeRules(table, properties);
+        return rules.withPartialUpdateMode(rules.withStoredMarker(rules.baseRule()));
+    }
+
+    private MergeRule baseRule()
+    {
+        Optional<String> payload = properties.get("hoodie.compaction.payload.class");
+        Optional<String> strategy = properties.get("hoodie.record.merge.strategy.id").or(() -> properties.get("hoodie.compaction.record.merger.strategy"));
+        // Before version 8 the payload decides, whatever else is stored
+        Optional<String> mode = properties.get("hoodie.record.merge.mode").filter(_ -> properties.version() >= 8 || payload.isEmpty());
+        return switch (mode.orElse("").toUpperCase(ENGLISH)) {
+            case "COMMIT_TIME_ORDERING" -> COMMIT_TIME;
+            case "EVENT_TIME_ORDERING" -> eventTime;
+            case "CUSTOM", "" -> {
+                if (strategy.isPresent() && !BUILT_IN_STRATEGIES.contains(strategy.get())) {
+                    throw refusal("the custom merger " + strategy.get());
+                }
+                if (payload.isEmpty() && mode.isPresent()) {
+                    throw refusal("merge mode CUSTOM with no payload class");
+                }
+                yield payload.map(this::payloadRule).orElse(strategy.equals(Optional.of(COMMIT_TIME_STRATEGY)) ? COMMIT_TIME : eventTime);
+            }
+            default -> throw refusal("merge mode " + mode.orElseThrow());
+        };
+    }
+
+    private MergeRule payloadRule(String payload)
+    {
+        return switch (payload) {
+            case PAYLOADS + "OverwriteWithLatestAvroPayload" -> COMMIT_TIME;
+            case PAYLOADS + "DefaultHoodieRecordPayload", PAYLOADS + "EventTimeAvroPayload" -> eventTime;
+            case PAYLOADS + "OverwriteNonDefaultsWithLatestAvroPayload" -> COMMIT_TIME.filling(Fill.DEFAULTS);
+            case PAYLOADS + "PartialUpdateAvroPayload" -> eventTime.filling(Fill.NULLS_UNDER_LATEST_META).withDeletes(Deletes.ALL_WIN);
+            case PAYLOADS + "AWSDmsAvroPayload", "org.apache.hudi.payload.AWSDmsAvroPayload" -> COMMIT_TIME.withDeleteMarker(new DeleteMarker("Op", "D", true));
+            case PAYLOADS + "debezium.MySqlDebeziumAvroPayload" -> debezium(Precedence.HIGHEST_BINLOG_POSITION, "_event_seq");
+            case PAYLOADS + "debezium.PostgresDebeziumAvroPayload" -> debezium(Precedence.HIGHEST, "_event_lsn").fillingPlaceholder("__debezium_unavailable_value");
+            case PAYLOADS + "FirstValueAvroPayload" -> eventTime.orderedBy(Precedence.HIGHEST_FIRST_ON_TIE, properties.orderingFields());
+            case PAYLOADS + "ReverseOrderHoodieRecordPayload" -> eventTime.orderedBy(Precedence.LOWEST, properties.orderingFields()).withDeletes(Deletes.ENTRIES_ARE_FORGOTTEN);
+            default -> throw refusal("the payload class " + payload);
+        };
+    }
+
+    private static MergeRule debezium(Precedence precedence, String orderingField)
+    {
+        return COMMIT_TIME.orderedBy(precedence, ImmutableList.of(orderingField)).withDeleteMarker(DEBEZIUM_DELETE).withDeletes(Deletes.ENTRIES_WIN);
+    }
+
+    private MergeRule withStoredMarker(MergeRule rule)
+    {
+        Optional<String> field = properties.get(MERGE_PROPERTY + "hoodie.payload.delete.field");
+        Optional<String> marker = properties.get(MERGE_PROPERTY + "hoodie.payload.delete.marker");
+        if (field.isPresent() != marker.isPresent()) {
+            throw refusal("only one of a delete field and a delete marker");
+        }
+        return field.map(name -> rule.withDeleteMarker(new DeleteMarker(name, marker.orElseThrow(), false))).orElse(rule);
+    }
+
+    private MergeRule withPartialUpdateMode(MergeRule rule)
+    {
+        String mode = properties.get("hoodie.table.partial.update.mode").orElse("NONE");
+        return switch (mode.toUpperCase(ENGLISH)) {
+            case "NONE" -> rule;
+            case "IGNORE_DEFAULTS" -> rule.filling(Fill.IDENTICAL_DEFAULTS);
+            case "FILL_UNAVAILABLE" -> properties.get(MERGE_PROPERTY + "hoodie.write.partial.update.unavailable.value").map(rule::fillingPlaceholder).orElse(rule);
+            default -> throw refusal("partial update mode " + mode);
+        };
+    }
+
+    private TrinoException refusal(String what)
+    {
+        return refusal(table, what);
+    }
+
+    public static TrinoException refusal(String table, String what)
+    {
+        return new TrinoException(
+                HUDI_UNSUPPORTED_MERGE,
+                "Table %s has log files and %s, which this connector cannot merge. Compact the table with Hudi, or set the session property query_type to 'read_optimized' to read base files alone"
+                        .formatted(table, what));
+    }
+}

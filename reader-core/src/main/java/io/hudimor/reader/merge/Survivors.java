@@ -1,0 +1,208 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import io.hudimor.reader.merge.MergeRule.Precedence;
+import it.unimi.dsi.fastutil.ints.IntList;
+
+import java.util.Arrays;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+import static io.hudimor.reader.merge.Flags.AFRESH;
+import static io.hudimor.reader.merge.Flags.CONSUMED;
+import static io.hudimor.reader.merge.Flags.CONTINUES;
+import static io.hudimor.reader.merge.Flags.DELETE;
+import static io.hudimor.reader.merge.Flags.ENTRY;
+import static io.hudimor.reader.merge.Flags.FILLS;
+import static io.hudimor.reader.merge.Flags.NULL_ORDERING;
+import static io.hudimor.reader.merge.Flags.PARTIAL;
+import static io.hudimor.reader.merge.Flags.WINS;
+import static io.hudimor.reader.merge.Flags.YIELDS;
+import static io.hudimor.reader.merge.Flags.has;
+
+/**
+ * Hudi's merge in its two phases: log records fold into one survivor for each key, and then each survivor meets its base
+ * row. Applying records to the base row one by one gives other answers. A survivor holds no values, only the numbers of
+ * the records that its row is made of.
+ */
+final class Survivors
+{
+    private final Precedence precedence;
+    private final boolean keepsHistory;
+    private final KeyIndex index;
+    private final Values orderings;
+    private final SourceChains sources = new SourceChains();
+    private int[] flags = {};
+    private int consumed;
+
+    interface Sink
+    {
+        void add(int row, int flags, Values keys, Values orderings, int index);
+    }
+
+    Survivors(ChangeEncoder encoder)
+    {
+        precedence = encoder.precedence();
+        keepsHistory = encoder.keepsHistory();
+        index = new KeyIndex(encoder.hasTextKeys());
+        orderings = Values.empty(encoder.hasTextOrderings());
+    }
+
+    void fold(Changes records)
+    {
+        int capacity = index.reserve(records.count);
+        if (capacity > flags.length) {
+            flags = Arrays.copyOf(flags, capacity);
+            orderings.resize(capacity);
+            sources.resize(capacity);
+        }
+        for (int record = 0; record < records.count; record++) {
+            int known = index.size();
+            int survivor = index.findOrAdd(records.keys, record);
+            if (survivor == known) {
+                replace(survivor, records, record, 0);
+            }
+            else {
+                fold(survivor, records, record);
+            }
+        }
+    }
+
+    private void fold(int survivor, Changes records, int record)
+    {
+        int held = flags[survivor];
+        int incoming = records.flags[record];
+        if (has(incoming, CONTINUES)) {
+            sources.append(survivor, records.rows[record]);
+            return;
+        }
+        boolean incomingWins;
+        if (has(incoming, WINS)) {
+            incomingWins = true;
+        }
+        else if (has(held, YIELDS)) {
+            // An ordered delete must not undo a natural one
+            incomingWins = !(has(held, WINS) && has(incoming, ENTRY) && !has(incoming, YIELDS));
+        }
+        else {
+            incomingWins = laterWins(held, orderings, survivor, incoming, records.orderings, record);
+        }
+
+        if (has(held | incoming, DELETE) || !(has(incoming, FILLS) || has(incomingWins ? incoming : held, PARTIAL))) {
+            if (incomingWins) {
+                replace(survivor, records, record, keepsHistory && has(held, DELETE) ? AFRESH : 0);
+            }
+            return;
+        }
+        int lasting = (held & incoming & PARTIAL) | (held & AFRESH);
+        if (incomingWins) {
+            sources.prepend(survivor, records.rows[record]);
+            orderings.set(survivor, records.orderings, record);
+        }
+        else {
+            sources.append(survivor, records.rows[record]);
+        }
+        flags[survivor] = ((incomingWins ? incoming : held) & ~PARTIAL) | lasting;
+    }
+
+    private void replace(int survivor, Changes records, int record, int extraFlags)
+    {
+        flags[survivor] = records.flags[record] | extraFlags;
+        orderings.set(survivor, records.orderings, record);
+        sources.reset(survivor, records.rows[record]);
+    }
+
+    /**
+     * Base rows must come in the order of the file: where it repeats a key, the first row consumes the survivor.
+     */
+    void resolve(Changes base, Resolution.Builder resolution)
+    {
+        int[] candidates = index.candidates(base.keys, base.count);
+        for (int row : candidates) {
+            int survivor = index.find(base.keys, row);
+            if (survivor >= 0 && !has(flags[survivor], CONSUMED)) {
+                resolve(survivor, base, row, resolution);
+            }
+        }
+    }
+
+    private void resolve(int survivor, Changes base, int row, Resolution.Builder resolution)
+    {
+        int logged = flags[survivor];
+        flags[survivor] |= CONSUMED;
+        consumed++;
+        boolean logWins = has(logged, WINS) || laterWins(base.flags[row], base.orderings, row, logged, orderings, survivor);
+        if (has(logged, DELETE)) {
+            if (logWins) {
+                resolution.delete(base.rows[row]);
+            }
+        }
+        else if ((has(base.flags[row], FILLS) && !has(logged, AFRESH)) || (logWins && has(logged, PARTIAL))) {
+            resolution.combine(base.rows[row], sources.of(survivor), logWins);
+        }
+        else if (logWins) {
+            resolution.update(base.rows[row], sources.of(survivor));
+        }
+    }
+
+    private boolean laterWins(int earlierFlags, Values earlier, int earlierIndex, int laterFlags, Values later, int laterIndex)
+    {
+        if (precedence == Precedence.LATEST) {
+            return true;
+        }
+        // Null is lowest, and two nulls tie
+        int order = has(earlierFlags | laterFlags, NULL_ORDERING)
+                ? (earlierFlags & NULL_ORDERING) - (laterFlags & NULL_ORDERING)
+                : later.compare(laterIndex, earlier, earlierIndex);
+        if (precedence == Precedence.LOWEST) {
+            return order <= 0 || has(earlierFlags, NULL_ORDERING);
+        }
+        return order > 0 || (order == 0 && (precedence != Precedence.HIGHEST_FIRST_ON_TIE || has(earlierFlags | laterFlags, ENTRY)));
+    }
+
+    boolean allConsumed()
+    {
+        return consumed == index.size();
+    }
+
+    /**
+     * The survivors that met no base row are inserts, unless they are deletes.
+     */
+    void finish(Resolution.Builder resolution)
+    {
+        for (int survivor = 0; survivor < index.size(); survivor++) {
+            if (!has(flags[survivor], CONSUMED | DELETE)) {
+                resolution.insert(sources.of(survivor), has(flags[survivor], PARTIAL));
+            }
+        }
+    }
+
+    /**
+     * Gives records that fold into the same survivors again.
+     */
+    void export(Sink sink)
+    {
+        for (int survivor = 0; survivor < index.size(); survivor++) {
+            IntList rows = sources.of(survivor);
+            for (int source = 0; source < rows.size(); source++) {
+                sink.add(rows.getInt(source), source == 0 ? flags[survivor] : CONTINUES, index.keys(), orderings, survivor);
+            }
+        }
+    }
+
+    long retainedBytes()
+    {
+        return index.retainedBytes() + orderings.retainedBytes() + sources.retainedBytes() + sizeOf(flags);
+    }
+}

@@ -1,0 +1,118 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.google.common.base.Suppliers;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.TableDescriptor;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.timeline.Archive;
+import io.hudimor.reader.timeline.Commits;
+import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.hudimor.reader.timeline.Timeline;
+import io.hudimor.reader.timeline.TimelineInstant;
+import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_RESTORE_IN_PROGRESS;
+
+/**
+ * A table as of one listing of its timeline. All that is planned from one instance sees the same commits. Thread-safe.
+ */
+public final class HudiTable
+{
+    private final Storage storage;
+    private final Location location;
+    private final TableProperties properties;
+    private final ImmutableFileCache cache;
+    private final Timeline timeline;
+    private final Commits commits;
+    private final Archive archive;
+    private final Supplier<Snapshot> latest = Suppliers.memoize(() -> snapshot(timeline().committed()));
+
+    HudiTable(Storage storage, Location location, TableProperties properties, ImmutableFileCache cache, Executor executor)
+    {
+        this.storage = storage;
+        this.location = location;
+        this.properties = properties;
+        this.cache = cache;
+        this.timeline = Timeline.list(storage, location, properties);
+        this.commits = new Commits(storage, timeline, cache, executor);
+        this.archive = new Archive(storage, timeline, properties, cache);
+    }
+
+    /**
+     * The instants that a read takes, and the table as they left it.
+     */
+    public record Snapshot(TableDescriptor table, VisibleInstants visible) {}
+
+    public Location location()
+    {
+        return location;
+    }
+
+    public TableProperties properties()
+    {
+        return properties;
+    }
+
+    public Timeline timeline()
+    {
+        return timeline;
+    }
+
+    public Snapshot latest()
+    {
+        return latest.get();
+    }
+
+    private Snapshot snapshot(VisibleInstants visible)
+    {
+        for (TimelineInstant instant : timeline.instants()) {
+            if (instant.action().equals("restore") && !instant.isCompleted()) {
+                throw new TrinoException(HUDI_RESTORE_IN_PROGRESS, "Table %s is being restored by instant %s. Wait for the restore, or run it again if it failed"
+                        .formatted(location, instant.time()));
+            }
+        }
+        return new Snapshot(new TableSchemas(this, visible).describe(), visible);
+    }
+
+    Storage storage()
+    {
+        return storage;
+    }
+
+    ImmutableFileCache cache()
+    {
+        return cache;
+    }
+
+    Commits commits()
+    {
+        return commits;
+    }
+
+    String completionTime(String requestedTime)
+    {
+        // A completed instant of the old layout has no other time
+        return timeline.completedWrite(requestedTime)
+                .map(write -> write.completionTime().orElse(requestedTime))
+                .or(() -> archive.completionTime(requestedTime))
+                .orElse(requestedTime);
+    }
+}

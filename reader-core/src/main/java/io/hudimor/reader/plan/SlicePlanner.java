@@ -1,0 +1,81 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceBuilder;
+import io.hudimor.reader.storage.ListedFile;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Finds the file slices that a scan must read. Thread-safe.
+ */
+public final class SlicePlanner
+{
+    private final TableLayout layout;
+    private final TupleDomain<ScanColumn> predicate;
+    private final boolean withLogs;
+    private final SliceBuilder builder;
+    private final FolderListing listing;
+    private final BootstrapIndex bootstrapIndex;
+
+    /**
+     * Reads the metadata of the visible commits.
+     *
+     * @param withLogs false for base files alone
+     */
+    public SlicePlanner(HudiTable table, HudiTable.Snapshot snapshot, TupleDomain<ScanColumn> predicate, boolean withLogs)
+    {
+        this.layout = TableLayout.of(snapshot.table());
+        this.predicate = requireNonNull(predicate, "predicate is null");
+        this.withLogs = withLogs;
+        this.builder = new SliceBuilder(
+                table.location(),
+                table.properties().namesLogsByCommit(),
+                snapshot.visible(),
+                table.commits().getAll(snapshot.visible()).values(),
+                table::completionTime);
+        this.listing = new FolderListing(table, builder.writtenPartitions());
+        this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
+    }
+
+    /**
+     * Pieces of work that each give some of the slices. They may run in any order and at once.
+     */
+    public List<Supplier<List<FileSlice>>> tasks()
+    {
+        return listing.folders().stream()
+                .filter(folder -> folder.isEmpty() || layout.partitions().mayMatchBelow(folder, predicate))
+                .<Supplier<List<FileSlice>>>map(folder -> () -> slices(listing.list(folder)))
+                .collect(toImmutableList());
+    }
+
+    private List<FileSlice> slices(Map<String, List<ListedFile>> partitions)
+    {
+        return partitions.entrySet().stream()
+                .filter(partition -> layout.partitions().mayMatch(partition.getKey(), predicate))
+                .flatMap(partition -> builder.build(partition.getKey(), partition.getValue(), withLogs).stream())
+                .map(bootstrapIndex::withSource)
+                .collect(toImmutableList());
+    }
+}

@@ -1,0 +1,53 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.PropertiesFile;
+import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.trino.filesystem.Location;
+
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Opens tables for planning. Thread-safe.
+ */
+public final class TableLoader
+{
+    private final ImmutableFileCache cache;
+    private final Executor executor;
+
+    /**
+     * @param executor for requests to storage
+     */
+    public TableLoader(ImmutableFileCache cache, Executor executor)
+    {
+        this.cache = requireNonNull(cache, "cache is null");
+        this.executor = requireNonNull(executor, "executor is null");
+    }
+
+    /**
+     * Empty if there is no table at this location.
+     */
+    public Optional<HudiTable> load(Storage storage, Location location)
+    {
+        return PropertiesFile.read(storage, location).map(properties -> {
+            properties.checkReadable(location.toString());
+            return new HudiTable(storage, location, properties, cache, executor);
+        });
+    }
+}

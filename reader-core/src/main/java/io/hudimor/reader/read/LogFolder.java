@@ -1,0 +1,244 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.log.DeleteBlockDecoder;
+import io.hudimor.reader.log.DeleteEntries;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.LogBlock.Kind;
+import io.hudimor.reader.log.RecordPositions;
+import io.hudimor.reader.merge.ChangeEncoder;
+import io.hudimor.reader.merge.Changes;
+import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.Projection;
+import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.SizeOf.sizeOf;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+
+/**
+ * Feeds the admitted blocks of a slice to its merge, one batch at a time, and numbers their records.
+ */
+final class LogFolder
+        implements AutoCloseable
+{
+    private static final int DELETE_BATCH = 4096;
+
+    enum Progress
+    {
+        MORE,
+        DONE,
+        /**
+         * A block has more or fewer positions than records, so the merge must start again by key.
+         */
+        INVALID_POSITIONS,
+    }
+
+    private final SliceFiles files;
+    private final FetchedLogs logs;
+    private final List<LogBlock> blocks;
+    private final ChangeEncoder encoder;
+    private final KeyFilter keys;
+    private final Merge merge;
+    private final boolean byPosition;
+    private final Projection records;
+
+    private final int[] firstRecords;
+    private final BitSet addressedRows = new BitSet();
+    private long recordCount;
+    private long otherKeyCount;
+
+    private int index;
+    private @Nullable BatchReader rows;
+    private @Nullable DeleteBlockDecoder deletes;
+    private RecordPositions.@Nullable Cursor positions;
+    private int positionsLeft;
+
+    LogFolder(SliceFiles files, FetchedLogs logs, List<LogBlock> blocks, ChangeEncoder encoder, KeyFilter keys, Merge merge, boolean byPosition)
+    {
+        this.files = files;
+        this.logs = logs;
+        this.blocks = blocks;
+        this.encoder = encoder;
+        this.keys = keys.forLogs();
+        this.merge = merge;
+        this.byPosition = byPosition;
+        this.records = Projection.of(files.table().schema(), keys.appendColumnsTo(encoder.recordColumns()));
+        this.firstRecords = new int[blocks.size() + 1];
+    }
+
+    Progress step()
+    {
+        if (index == blocks.size()) {
+            return Progress.DONE;
+        }
+        LogBlock block = blocks.get(index);
+        if (rows == null && deletes == null) {
+            open(block);
+        }
+        RowBatch batch = rows == null ? null : rows.next();
+        DeleteEntries entries = deletes == null ? null : deletes.next(DELETE_BATCH);
+        int count = batch != null ? batch.size() : entries != null ? entries.count() : 0;
+        if (byPosition && (count > positionsLeft || (count == 0 && positionsLeft > 0))) {
+            return Progress.INVALID_POSITIONS;
+        }
+        recordCount += count;
+        if (batch != null) {
+            add(count, block.holdsRows() ? ofRecords(block, batch) : ofDeleteFile(block, batch));
+        }
+        else if (entries != null) {
+            add(count, keys.retainMatches(encoder.ofDeleteEntries(block.name(), entries, nextPositions(count)), entries.keys()));
+        }
+        else {
+            close();
+            index++;
+        }
+        return Progress.MORE;
+    }
+
+    private void open(LogBlock block)
+    {
+        if (byPosition) {
+            positions = block.positions().orElseThrow().cursor();
+            positionsLeft = block.positions().orElseThrow().count();
+        }
+        firstRecords[index + 1] = firstRecords[index];
+        if (block.kind() == Kind.DELETES) {
+            deletes = block.openDeletes(logs.get(block.file()));
+            return;
+        }
+        ColumnarFile file = files.openBlock(block, logs.get(block.file()));
+        if (!block.holdsRows()) {
+            rows = openDeleteFile(block, file);
+            return;
+        }
+        long end = (long) firstRecords[index] + file.rowCount();
+        if (end >= Integer.MAX_VALUE) {
+            throw overLimit(block.name(), "the number of log records in the slice", end, Integer.MAX_VALUE - 1);
+        }
+        firstRecords[index + 1] = (int) end;
+        if (block.isPartial()) {
+            encoder.startPartialBlocks();
+        }
+        // Positions pair with records by count, so none may be passed over
+        rows = files.blockAs(block, file, records.fields()).read(file.rowGroups(), byPosition ? TupleDomain.all() : keys.predicate());
+    }
+
+    private BatchReader openDeleteFile(LogBlock block, ColumnarFile file)
+    {
+        List<ScanColumn> columns = encoder.deleteFileColumns();
+        if (columns.stream().anyMatch(column -> column.path().size() > 1)) {
+            throw unsupported(block.name(), "deletes that are ordered by a nested field");
+        }
+        return files.blockAs(block, file, columns.stream().map(column -> new Field(column.path().getFirst(), column.type())).collect(toImmutableList())).readAll();
+    }
+
+    private Changes ofRecords(LogBlock block, RowBatch stored)
+    {
+        RowBatch batch = stored.withPage(records.toColumns().apply(stored.page()));
+        int firstRow = batch.row(0);
+        long[] addressed = nextPositions(batch.size());
+        keys.retainMatches(batch);
+        int[] numbers = new int[batch.size()];
+        for (int position = 0; position < numbers.length; position++) {
+            numbers[position] = firstRecords[index] + batch.row(position);
+            if (addressed != null) {
+                addressed[position] = addressed[batch.row(position) - firstRow];
+            }
+        }
+        return encoder.ofRecords(block.name(), batch.page(), numbers, addressed, block.isPartial());
+    }
+
+    private Changes ofDeleteFile(LogBlock block, RowBatch batch)
+    {
+        return keys.retainMatches(encoder.ofDeleteFile(block.name(), batch.page(), nextPositions(batch.size())), batch.page().getBlock(0));
+    }
+
+    private long @Nullable [] nextPositions(int count)
+    {
+        if (positions == null) {
+            return null;
+        }
+        int[] next = new int[count];
+        positions.next(next, count);
+        positionsLeft -= count;
+        long[] addressed = new long[count];
+        for (int position = 0; position < count; position++) {
+            addressed[position] = next[position];
+        }
+        return addressed;
+    }
+
+    private void add(int read, Changes changes)
+    {
+        otherKeyCount += read - changes.count();
+        if (byPosition) {
+            changes.markPositions(addressedRows);
+        }
+        merge.addLogRecords(changes);
+    }
+
+    /**
+     * The number of each block's first record, and after those the count of all. Deletes have no number.
+     */
+    int[] firstRecords()
+    {
+        return firstRecords;
+    }
+
+    /**
+     * The base rows that have a record, when merging by position.
+     */
+    Optional<BitSet> addressedRows()
+    {
+        return byPosition ? Optional.of(addressedRows) : Optional.empty();
+    }
+
+    long recordCount()
+    {
+        return recordCount;
+    }
+
+    long otherKeyCount()
+    {
+        return otherKeyCount;
+    }
+
+    long retainedBytes()
+    {
+        return addressedRows.size() / Byte.SIZE + sizeOf(firstRecords) + (rows == null ? 0 : rows.retainedBytes());
+    }
+
+    @Override
+    public void close()
+    {
+        if (rows != null) {
+            rows.close();
+        }
+        rows = null;
+        deletes = null;
+    }
+}

@@ -1,0 +1,258 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.log.Admission;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.ScannedLog;
+import io.hudimor.reader.merge.ChangeEncoder;
+import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.merge.Resolution;
+import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.read.ReadMetrics.Counter;
+import io.hudimor.reader.read.ReadMetrics.Phase;
+import io.hudimor.reader.read.ResolvedSlice.NumberedBlock;
+import io.hudimor.reader.slice.BaseFile;
+import io.hudimor.reader.slice.DataFileName;
+import io.hudimor.reader.timeline.VisibleInstants;
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static java.lang.Math.min;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+/**
+ * Resolves a slice in short steps, so that whoever drives it can yield or give up between them: fetch the logs, fold them, meet the base file.
+ * Threads may take turns at it.
+ */
+final class MergeJob
+        implements AutoCloseable
+{
+    private static final long STEP_NANOS = MILLISECONDS.toNanos(20);
+
+    private final SliceFiles files;
+    private final VisibleInstants visible;
+    private final ReadOptions options;
+    private final SpillSpace spillSpace;
+    private final MergeRule rule;
+    private final FetchedLogs logs;
+    private final List<CompletableFuture<ScannedLog>> scans;
+    private final CompletableFuture<?> opened;
+    private final long startNanos = System.nanoTime();
+    private final LongAdder spilledBytes = new LongAdder();
+
+    private KeyFilter keys;
+    private @Nullable Attempt attempt;
+
+    MergeJob(SliceFiles files, VisibleInstants visible, KeyFilter keys, ReadOptions options, SpillSpace spillSpace, Executor executor)
+    {
+        this.files = files;
+        this.visible = visible;
+        this.keys = keys;
+        this.options = options;
+        this.spillSpace = spillSpace;
+        this.rule = files.table().mergeRule();
+        this.logs = new FetchedLogs(files, _ -> true, min(options.memoryBudget(), options.memoryCeiling()) / 2, executor);
+        Optional<String> positionsFor = files.slice().base()
+                .map(BaseFile::parsedName)
+                .filter(base -> options.usesPositions() && base.format().equals("parquet"))
+                .map(DataFileName::instant);
+        this.scans = IntStream.range(0, files.slice().logs().size())
+                .mapToObj(index -> logs.future(index)
+                        .thenApplyAsync(log -> ScannedLog.scan(files.slice().logs().get(index), index, log, positionsFor, options.formats()), executor))
+                .collect(toImmutableList());
+        // Failures come out when the results are taken
+        this.opened = CompletableFuture.allOf(scans.toArray(CompletableFuture[]::new)).exceptionally(_ -> null);
+    }
+
+    FetchedLogs logs()
+    {
+        return logs;
+    }
+
+    CompletableFuture<?> blocked()
+    {
+        return opened;
+    }
+
+    Optional<ResolvedSlice> advance(ReadMetrics metrics)
+    {
+        if (attempt == null) {
+            // Read while the logs are on their way
+            files.base();
+            if (!opened.isDone()) {
+                return Optional.empty();
+            }
+            attempt = start();
+            metrics.addTimeSince(Phase.FETCH_LOGS, startNanos);
+        }
+        long now = System.nanoTime();
+        long deadline = now + STEP_NANOS;
+        Optional<ResolvedSlice> resolved = Optional.empty();
+        while (resolved.isEmpty() && now - deadline < 0) {
+            Attempt current = requireNonNull(attempt);
+            Phase phase = current.folded ? Phase.RESOLVE_BASE : Phase.FOLD_LOGS;
+            resolved = current.step();
+            now = metrics.addTimeSince(phase, now);
+            options.checkMemory(files.name(), retainedBytes());
+        }
+        metrics.add(Counter.SPILLED_BYTES, spilledBytes.sumThenReset());
+        return resolved;
+    }
+
+    private Attempt start()
+    {
+        Admission admission = Admission.of(
+                scans.stream().map(scan -> getFutureValue(scan)).collect(toImmutableList()),
+                visible,
+                files.table().properties().namesLogsByCommit());
+        if (admission.blocks().stream().anyMatch(LogBlock::isPartial)) {
+            keys = keys.withoutFields();
+        }
+        int baseRows = files.base().map(ColumnarFile::rowCount).orElse(0);
+        // An HFile block is in the order of its keys
+        boolean byPosition = !admission.blocks().isEmpty() && admission.blocks().stream()
+                .allMatch(block -> block.kind() != LogBlock.Kind.HFILE && block.positions().filter(positions -> positions.maximum() < baseRows).isPresent());
+        return new Attempt(admission, byPosition);
+    }
+
+    long retainedBytes()
+    {
+        return logs.retainedBytes() + (attempt == null ? 0 : attempt.retainedBytes());
+    }
+
+    /**
+     * Logs that have been fetched stay usable.
+     */
+    @Override
+    public void close()
+    {
+        logs.cancel();
+        scans.forEach(scan -> scan.cancel(false));
+        if (attempt != null) {
+            attempt.close();
+            attempt = null;
+        }
+    }
+
+    /**
+     * A merge by position, or by key.
+     */
+    private final class Attempt
+    {
+        private final Admission admission;
+        private final boolean byPosition;
+        private final long headerBytes;
+        private final ChangeEncoder encoder;
+        private final Merge merge;
+        private final LogFolder folder;
+        private boolean folded;
+        private @Nullable BaseMatcher matcher;
+
+        Attempt(Admission admission, boolean byPosition)
+        {
+            TableLayout table = files.table();
+            String name = table.location().toString();
+            this.admission = admission;
+            this.byPosition = byPosition;
+            this.headerBytes = admission.blocks().stream().mapToLong(LogBlock::retainedBytes).sum();
+            this.encoder = new ChangeEncoder(name, table.properties(), table.schema(), rule, byPosition);
+            this.merge = new Merge(encoder, options.memoryBudget() - logs.retainedBytes(), spillSpace.newStore(name, spilledBytes::add));
+            this.folder = new LogFolder(files, logs, admission.blocks(), encoder, keys, merge, byPosition);
+        }
+
+        Optional<ResolvedSlice> step()
+        {
+            if (!folded) {
+                fold();
+            }
+            else if (matcher == null) {
+                return merge.finishSome().map(this::result);
+            }
+            else if (!matcher.step()) {
+                matcher.close();
+                matcher = null;
+            }
+            return Optional.empty();
+        }
+
+        private void fold()
+        {
+            switch (folder.step()) {
+                case MORE -> {}
+                case DONE -> {
+                    folded = true;
+                    if (files.base().isPresent() && merge.needsBaseRows()) {
+                        matcher = new BaseMatcher(files, encoder, keys, merge, folder.addressedRows());
+                    }
+                }
+                case INVALID_POSITIONS -> {
+                    close();
+                    attempt = new Attempt(admission, false);
+                }
+            }
+        }
+
+        private ResolvedSlice result(Resolution resolution)
+        {
+            if (resolution.orphanedPartialUpdates() > 0) {
+                throw MergeRules.refusal(files.table().location().toString(), "a partial update of a row that the slice of %s does not hold".formatted(files.name()));
+            }
+            List<LogBlock> blocks = admission.blocks();
+            int[] firstRecords = folder.firstRecords();
+            List<NumberedBlock> numbered = IntStream.range(0, blocks.size())
+                    .filter(index -> firstRecords[index] < firstRecords[index + 1])
+                    .mapToObj(index -> new NumberedBlock(blocks.get(index).withoutPositions(), firstRecords[index], firstRecords[index + 1]))
+                    .collect(toImmutableList());
+            return new ResolvedSlice(resolution, numbered, admission.visibility(), keys, ImmutableMap.<Counter, Long>builder()
+                    .put(Counter.LOG_FILES, (long) scans.size())
+                    .put(Counter.LOG_BYTES, files.slice().logBytes())
+                    .put(Counter.LOG_BLOCKS, (long) blocks.size())
+                    .put(Counter.LOG_RECORDS, folder.recordCount())
+                    .put(Counter.LOG_RECORDS_OF_OTHER_KEYS, folder.otherKeyCount())
+                    .put(Counter.ROLLED_BACK_BLOCKS, (long) admission.rolledBackBlocks())
+                    .put(Counter.CORRUPT_BLOCKS, (long) admission.tornBlocks())
+                    .put(Counter.INSERTS, resolution.inserts())
+                    .put(Counter.UPDATES, resolution.updates())
+                    .put(Counter.DELETES, resolution.deletes())
+                    .put(byPosition ? Counter.SLICES_MERGED_BY_POSITION : Counter.SLICES_MERGED_BY_KEY, 1L)
+                    .buildOrThrow());
+        }
+
+        long retainedBytes()
+        {
+            return headerBytes + merge.retainedBytes() + folder.retainedBytes() + (matcher == null ? 0 : matcher.retainedBytes());
+        }
+
+        void close()
+        {
+            try (merge; folder; BaseMatcher _ = matcher) {
+                matcher = null;
+            }
+        }
+    }
+}

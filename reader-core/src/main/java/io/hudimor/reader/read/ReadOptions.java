@@ -1,0 +1,40 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import io.airlift.units.DataSize;
+import io.hudimor.reader.format.FormatOptions;
+import io.trino.spi.TrinoException;
+
+import java.util.Optional;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_MERGE_MEMORY;
+
+/**
+ * How to read. Only {@code usesPositions} can change an answer, and only where a base file repeats a key.
+ *
+ * @param memoryBudget in bytes, past which a merge spills
+ * @param memoryCeiling in bytes, past which it fails
+ * @param privateTo the query that alone may reuse these merges; empty to share them with all
+ */
+public record ReadOptions(FormatOptions formats, boolean usesPositions, long memoryBudget, long memoryCeiling, Optional<String> privateTo)
+{
+    void checkMemory(String file, long bytes)
+    {
+        if (bytes > memoryCeiling) {
+            throw new TrinoException(HUDI_EXCEEDED_MERGE_MEMORY, "The merge of the file slice of %s needs more than %s of memory. Compact the table, or raise hudi.max-merge-memory"
+                    .formatted(file, DataSize.succinctBytes(memoryCeiling)));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.format.BootstrapFile;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.FileFormat;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.format.TableFile;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.slice.BaseFile;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.FileBytes;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.Location;
+import io.trino.spi.block.Block;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+import static io.hudimor.reader.error.FileErrors.corrupt;
+
+/**
+ * Opens the files of a slice as parts of their table. Thread-safe.
+ */
+final class SliceFiles
+{
+    private final Storage storage;
+    private final TableLayout table;
+    private final FileSlice slice;
+    private final FormatOptions options;
+    private final Location folder;
+    private final Supplier<Optional<ColumnarFile>> base;
+
+    SliceFiles(Storage storage, TableLayout table, FileSlice slice, FormatOptions options)
+    {
+        this.storage = storage;
+        this.table = table;
+        this.slice = slice;
+        this.options = options;
+        this.folder = Storage.resolve(table.location(), slice.partition());
+        this.base = Suppliers.memoize(() -> slice.base().map(this::openBase));
+    }
+
+    TableLayout table()
+    {
+        return table;
+    }
+
+    FileSlice slice()
+    {
+        return slice;
+    }
+
+    /**
+     * What messages call the slice.
+     */
+    String name()
+    {
+        return folder.appendPath(slice.firstFile().path()).toString();
+    }
+
+    Optional<ColumnarFile> base()
+    {
+        return base.get();
+    }
+
+    TableFile baseAs(List<Field> fields)
+    {
+        BaseFile file = slice.base().orElseThrow();
+        return asTable(base().orElseThrow(), file.parsedName().instant(), fields, file.isSkeleton() || table.properties().dropsPartitionColumns());
+    }
+
+    FileBytes log(int index)
+    {
+        return storage.open(folder, slice.logs().get(index).file());
+    }
+
+    ColumnarFile openBlock(LogBlock block, FileBytes log)
+    {
+        return block.openRows(log, options);
+    }
+
+    TableFile blockAs(LogBlock block, ColumnarFile rows, List<Field> fields)
+    {
+        return asTable(rows, block.instant(), fields, table.properties().dropsPartitionColumns());
+    }
+
+    private TableFile asTable(ColumnarFile file, String instant, List<Field> fields, boolean mayLackPartitionColumns)
+    {
+        Map<String, Block> fromPath = new HashMap<>();
+        for (Field field : mayLackPartitionColumns ? fields : ImmutableList.<Field>of()) {
+            if (file.type().field(field.name()).isEmpty() && table.partitions().fields().stream().anyMatch(field.name()::equalsIgnoreCase)) {
+                fromPath.put(field.name(), table.partitions().value(table.location().toString(), slice.partition(), field));
+            }
+        }
+        return new TableFile(file, table.namingAt(instant), fields, fromPath);
+    }
+
+    private ColumnarFile openBase(BaseFile file)
+    {
+        FileBytes bytes = storage.open(folder, file.file());
+        FileFormat format = FileFormat.ofExtension(bytes.name(), file.parsedName().format());
+        ColumnarFile opened = format.open(bytes, options);
+        if (!file.isSkeleton()) {
+            return opened;
+        }
+        BaseFile.BootstrapSource source = file.bootstrapSource().orElseThrow(() -> corrupt(bytes.name(), "the bootstrap index does not name its source file"));
+        return new BootstrapFile(opened, format.open(storage.open(Location.of(source.location()), source.length(), ListedFile.UNKNOWN_TIME), options));
+    }
+}

@@ -1,0 +1,203 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.merge.SpillStore;
+import io.hudimor.reader.read.ReadMetrics.Counter;
+import io.hudimor.reader.read.ReadMetrics.Phase;
+import io.hudimor.reader.storage.Storage;
+import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Reads the current rows of a file slice, or of a part of one. Each call does a bounded amount of work, and none waits for another thread.
+ */
+public final class SliceReader
+        implements AutoCloseable
+{
+    private final SliceReaders services;
+    private final SliceScan scan;
+    private final ReadOptions options;
+    private final SliceFiles files;
+    private final SliceRows rows;
+    private final Executor executor;
+    private final ReadMetrics metrics = new ReadMetrics();
+    private final Deque<Stage> stages = new ArrayDeque<>();
+
+    private boolean started;
+    private boolean resolving;
+    private SharedMerges.@Nullable Share share;
+    private @Nullable FetchedLogs ownLogs;
+    private @Nullable MergedRows merged;
+    private @Nullable BatchReader reader;
+
+    SliceReader(SliceReaders services, Storage storage, SliceScan scan, ReadOptions options, Executor executor)
+    {
+        this.services = services;
+        this.scan = scan;
+        this.options = options;
+        this.files = new SliceFiles(storage, scan.table(), scan.slice(), options.formats());
+        this.rows = new SliceRows(files, scan);
+        this.executor = executor;
+    }
+
+    /**
+     * Null if there is no page just now. A page's columns can be loaded until the next call.
+     */
+    public @Nullable SourcePage nextPage()
+    {
+        if (!started) {
+            started = true;
+            start();
+        }
+        if (resolving) {
+            requireNonNull(share).advance(metrics).ifPresent(outcome -> layOut(outcome.slice(), _ -> outcome.logs()));
+        }
+        if (stages.isEmpty() || !stages.getFirst().ready().isDone()) {
+            return null;
+        }
+        long start = System.nanoTime();
+        RowBatch batch = nextBatch(stages.getFirst());
+        metrics.addTimeSince(Phase.READ, start);
+        if (merged != null) {
+            options.checkMemory(files.name(), merged.retainedBytes());
+        }
+        return batch == null || batch.size() == 0 ? null : rows.toColumns(batch.page());
+    }
+
+    private void start()
+    {
+        if (rows.predicate().isNone()) {
+            return;
+        }
+        if (scan.slice().logs().isEmpty()) {
+            countOnce(Counter.SLICES_WITHOUT_LOGS, 1);
+            stages.addAll(rows.baseStages(rows.ownedRowGroups(), rows.predicate(), _ -> {}));
+            return;
+        }
+        MergeCache.Key key = cacheKey();
+        boolean whole = scan.part().count() == 1;
+        boolean reusable = options.privateTo().isEmpty() || !whole;
+        Optional<ResolvedSlice> cached = reusable ? services.cache().get(key, scan.visible()) : Optional.empty();
+        if (cached.isPresent()) {
+            metrics.add(Counter.MERGE_CACHE_HITS, 1);
+            layOut(cached.get(), wanted -> ownLogs = new FetchedLogs(files, wanted, whole ? options.memoryBudget() / 2 : 0, executor));
+            return;
+        }
+        // Parts would each narrow the merge by their own dynamic filter, and so could not share it
+        KeyFilter keys = whole ? KeyFilter.of(scan.table(), scan.predicate()) : KeyFilter.ALL;
+        boolean shared = reusable && keys.isAll();
+        share = services.merges().join(
+                shared ? ImmutableList.of(key, scan.visible()) : this,
+                () -> new MergeJob(files, scan.visible(), keys, options, services.spillSpace(), executor),
+                shared ? resolved -> services.cache().put(key, resolved) : _ -> {});
+        resolving = true;
+    }
+
+    private void layOut(ResolvedSlice resolved, Function<IntPredicate, FetchedLogs> fetch)
+    {
+        resolving = false;
+        resolved.counts().forEach(this::countOnce);
+        Optional<MergeCache.Rows> cachedRows = options.privateTo().isEmpty() && resolved.keys().isAll()
+                ? Optional.of(services.cache().rows(cacheKey(), resolved, scan.part(), rows.fields()))
+                : Optional.empty();
+        SpillStore spill = services.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
+        merged = new MergedRows(rows, resolved, cachedRows, options.memoryBudget(), spill);
+        stages.addAll(merged.stages(fetch, metrics));
+    }
+
+    private @Nullable RowBatch nextBatch(Stage stage)
+    {
+        if (reader == null) {
+            reader = stage.open().get();
+        }
+        RowBatch batch = reader.next();
+        if (batch == null) {
+            reader.close();
+            reader = null;
+            stages.removeFirst();
+        }
+        else {
+            stage.sift().accept(batch);
+        }
+        return batch;
+    }
+
+    private MergeCache.Key cacheKey()
+    {
+        return new MergeCache.Key(scan.table().descriptor(), scan.table().mergeRule(), scan.slice(), options.usesPositions(), options.privateTo());
+    }
+
+    private void countOnce(Counter counter, long count)
+    {
+        metrics.add(counter, scan.part().index() == 0 ? count : 0);
+    }
+
+    public boolean isFinished()
+    {
+        return started && !resolving && stages.isEmpty();
+    }
+
+    /**
+     * Done when {@link #nextPage} can make progress. It never fails, and cancelling it does no harm.
+     */
+    public CompletableFuture<?> blocked()
+    {
+        CompletableFuture<?> awaited = resolving ? requireNonNull(share).blocked() : stages.isEmpty() ? Stage.READY : stages.getFirst().ready();
+        return awaited.isDone() ? Stage.READY : awaited.handle((_, _) -> true);
+    }
+
+    public long retainedBytes()
+    {
+        return (share == null ? 0 : share.retainedBytes())
+                + (ownLogs == null ? 0 : ownLogs.retainedBytes())
+                + (merged == null ? 0 : merged.retainedBytes())
+                + (reader == null ? 0 : reader.retainedBytes());
+    }
+
+    public ReadMetrics metrics()
+    {
+        return metrics;
+    }
+
+    @Override
+    public void close()
+    {
+        started = true;
+        resolving = false;
+        stages.clear();
+        if (ownLogs != null) {
+            ownLogs.cancel();
+        }
+        try (SharedMerges.Share _ = share; MergedRows _ = merged; BatchReader _ = reader) {
+            share = null;
+            ownLogs = null;
+            merged = null;
+            reader = null;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.cache.CacheStats;
+import io.airlift.concurrent.BoundedExecutor;
+import io.airlift.units.DataSize;
+import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.storage.Storage;
+
+import java.util.concurrent.Executor;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Opens slice readers, and holds what they share. Thread-safe.
+ */
+public final class SliceReaders
+{
+    private static final int FETCHES_PER_SLICE = 8;
+
+    private final Executor executor;
+    private final SpillSpace spillSpace;
+    private final MergeCache cache;
+    private final SharedMerges merges = new SharedMerges();
+
+    /**
+     * @param executor for requests to storage
+     */
+    public SliceReaders(Executor executor, SpillSpace spillSpace, DataSize cacheSize)
+    {
+        this.executor = requireNonNull(executor, "executor is null");
+        this.spillSpace = requireNonNull(spillSpace, "spillSpace is null");
+        this.cache = new MergeCache(cacheSize);
+    }
+
+    public SliceReader open(Storage storage, SliceScan scan, ReadOptions options)
+    {
+        return new SliceReader(this, storage, scan, options, new BoundedExecutor(executor, FETCHES_PER_SLICE));
+    }
+
+    public CacheStats cacheStats()
+    {
+        return cache.stats();
+    }
+
+    MergeCache cache()
+    {
+        return cache;
+    }
+
+    SharedMerges merges()
+    {
+        return merges;
+    }
+
+    SpillSpace spillSpace()
+    {
+        return spillSpace;
+    }
+}

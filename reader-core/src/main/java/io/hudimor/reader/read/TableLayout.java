@@ -1,0 +1,107 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.schema.AvroSchemas;
+import io.hudimor.reader.schema.FieldNaming;
+import io.hudimor.reader.schema.HudiType.Struct;
+import io.hudimor.reader.schema.SchemaHistory;
+import io.hudimor.reader.table.PartitionScheme;
+import io.hudimor.reader.table.TableDescriptor;
+import io.hudimor.reader.table.TableProperties;
+import io.trino.cache.SafeCaches;
+import io.trino.filesystem.Location;
+
+import java.util.function.Supplier;
+
+/**
+ * A table's descriptor, parsed.
+ */
+public final class TableLayout
+{
+    // Every task of a query brings its own copy of the descriptor
+    private static final Cache<TableDescriptor, TableLayout> PARSED = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
+            .maximumWeight(8 << 20)
+            .weigher((TableDescriptor table, TableLayout _) -> 4096 + table.schema().length() + table.schemaHistory().map(history -> history.versions().length()).orElse(0)));
+
+    private final TableDescriptor descriptor;
+    private final Location location;
+    private final Struct schema;
+    private final SchemaHistory history;
+    private final PartitionScheme partitions;
+    private final Supplier<MergeRule> mergeRule;
+
+    private TableLayout(TableDescriptor descriptor, Supplier<MergeRule> mergeRule)
+    {
+        this.descriptor = descriptor;
+        this.location = Location.of(descriptor.location());
+        this.schema = AvroSchemas.parse(descriptor.location(), descriptor.schema()).tableType();
+        this.history = descriptor.schemaHistory().map(json -> SchemaHistory.parse(descriptor.location(), json)).orElse(SchemaHistory.NONE);
+        this.partitions = new PartitionScheme(descriptor.properties(), schema);
+        this.mergeRule = mergeRule;
+    }
+
+    public static TableLayout of(TableDescriptor descriptor)
+    {
+        TableLayout layout = PARSED.getIfPresent(descriptor);
+        if (layout == null) {
+            layout = new TableLayout(descriptor, Suppliers.memoize(() -> MergeRules.of(descriptor.location(), descriptor.properties())));
+            PARSED.put(descriptor, layout);
+        }
+        return layout;
+    }
+
+    public TableDescriptor descriptor()
+    {
+        return descriptor;
+    }
+
+    public Location location()
+    {
+        return location;
+    }
+
+    public TableProperties properties()
+    {
+        return descriptor.properties();
+    }
+
+    public Struct schema()
+    {
+        return schema;
+    }
+
+    public PartitionScheme partitions()
+    {
+        return partitions;
+    }
+
+    FieldNaming namingAt(String instant)
+    {
+        return history.namingAt(instant);
+    }
+
+    /**
+     * Refuses a table that cannot be merged, so only slices with logs ask for it.
+     */
+    MergeRule mergeRule()
+    {
+        return mergeRule.get();
+    }
+}

@@ -1,0 +1,134 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.schema;
+
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.function.ObjLongConsumer;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+
+/**
+ * A page that loads each column when it is first asked for.
+ */
+public abstract class LazyPage
+        implements SourcePage
+{
+    private final @Nullable Block[] blocks;
+    private int positionCount;
+
+    protected LazyPage(int channelCount, int positionCount)
+    {
+        this.blocks = new Block[channelCount];
+        this.positionCount = positionCount;
+    }
+
+    /**
+     * The column at the positions that are left.
+     */
+    protected abstract Block load(int channel);
+
+    /**
+     * Makes later loads return only these of the positions that are left. The array may be kept.
+     */
+    protected abstract void narrow(int[] positions);
+
+    /**
+     * For a column that was decoded on the way to another.
+     */
+    protected final void keep(int channel, Block block)
+    {
+        blocks[channel] = block;
+    }
+
+    @Override
+    public final int getPositionCount()
+    {
+        return positionCount;
+    }
+
+    @Override
+    public final int getChannelCount()
+    {
+        return blocks.length;
+    }
+
+    @Override
+    public final Block getBlock(int channel)
+    {
+        Block block = blocks[channel];
+        if (block == null) {
+            block = load(channel);
+            blocks[channel] = block;
+        }
+        return block;
+    }
+
+    @Override
+    public final Page getPage()
+    {
+        Block[] loaded = new Block[blocks.length];
+        Arrays.setAll(loaded, this::getBlock);
+        return new Page(positionCount, loaded);
+    }
+
+    @Override
+    public final void selectPositions(int[] positions, int offset, int size)
+    {
+        int[] selected = Arrays.copyOfRange(positions, offset, offset + size);
+        narrow(selected);
+        positionCount = size;
+        for (int channel = 0; channel < blocks.length; channel++) {
+            Block block = blocks[channel];
+            if (block != null) {
+                blocks[channel] = block.getPositions(selected, 0, size);
+            }
+        }
+    }
+
+    @Override
+    public final long getSizeInBytes()
+    {
+        long size = 0;
+        for (Block block : blocks) {
+            size += block == null ? 0 : block.getSizeInBytes();
+        }
+        return size;
+    }
+
+    @Override
+    public final long getRetainedSizeInBytes()
+    {
+        long size = sizeOf(blocks);
+        for (Block block : blocks) {
+            size += block == null ? 0 : block.getRetainedSizeInBytes();
+        }
+        return size;
+    }
+
+    @Override
+    public final void retainedBytesForEachPart(ObjLongConsumer<Object> consumer)
+    {
+        consumer.accept(blocks, sizeOf(blocks));
+        for (Block block : blocks) {
+            if (block != null) {
+                block.retainedBytesForEachPart(consumer);
+            }
+        }
+    }
+}

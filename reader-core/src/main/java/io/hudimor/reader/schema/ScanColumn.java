@@ -1,0 +1,42 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.schema;
+
+import com.google.common.collect.ImmutableList;
+
+import java.util.List;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * A top-level column, or a field inside nested structs.
+ */
+public record ScanColumn(List<String> path, HudiType type)
+{
+    public ScanColumn
+    {
+        path = ImmutableList.copyOf(path);
+        checkArgument(!path.isEmpty(), "path is empty");
+    }
+
+    public ScanColumn(String name, HudiType type)
+    {
+        this(ImmutableList.of(name), type);
+    }
+
+    public String dottedPath()
+    {
+        return String.join(".", path);
+    }
+}

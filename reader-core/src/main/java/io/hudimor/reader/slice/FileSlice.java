@@ -1,0 +1,54 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.slice;
+
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.storage.ListedFile;
+
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * The files that hold one file group's rows at some time. Their paths are relative to the partition.
+ *
+ * @param logs in the order that they apply
+ */
+public record FileSlice(String partition, String fileId, Optional<BaseFile> base, List<LogFile> logs)
+{
+    public FileSlice
+    {
+        logs = ImmutableList.copyOf(logs);
+        checkArgument(base.isPresent() || !logs.isEmpty(), "slice has no files");
+    }
+
+    public long baseBytes()
+    {
+        return base.map(file -> file.file().length() + file.bootstrapSource().map(BaseFile.BootstrapSource::length).orElse(0L)).orElse(0L);
+    }
+
+    public long logBytes()
+    {
+        return logs.stream().mapToLong(log -> log.file().length()).sum();
+    }
+
+    /**
+     * The file that stands for the slice.
+     */
+    public ListedFile firstFile()
+    {
+        return base.map(BaseFile::file).orElseGet(() -> logs.getFirst().file());
+    }
+}

@@ -1,0 +1,179 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.slice;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.Sets;
+import com.google.common.collect.TreeRangeSet;
+import io.hudimor.reader.slice.LogFile.ByteRange;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.CommitMetadata;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.error.FileErrors.corrupt;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Picks each file group's slice from the files of a partition, and checks it against what the commits say they wrote. Thread-safe.
+ */
+public final class SliceBuilder
+{
+    private final Location table;
+    private final boolean namesLogsByCommit;
+    private final VisibleInstants visible;
+    private final Collection<CommitMetadata> commits;
+    private final UnaryOperator<String> completionTime;
+
+    /**
+     * A file that is listed, or that a commit wrote, or both.
+     */
+    private record Candidate(String fileName, DataFileName name, Optional<ListedFile> listed, List<WrittenFile> writes) {}
+
+    /**
+     * @param commits the visible writes of the active timeline
+     * @param completionTime from the requested time of a visible write
+     */
+    public SliceBuilder(Location table, boolean namesLogsByCommit, VisibleInstants visible, Collection<CommitMetadata> commits, UnaryOperator<String> completionTime)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.namesLogsByCommit = namesLogsByCommit;
+        this.visible = requireNonNull(visible, "visible is null");
+        this.commits = ImmutableList.copyOf(commits);
+        this.completionTime = requireNonNull(completionTime, "completionTime is null");
+    }
+
+    /**
+     * The partitions that must be looked at, even if a listing does not show them.
+     */
+    public Set<String> writtenPartitions()
+    {
+        return commits.stream().flatMap(commit -> commit.filesByPartition().keySet().stream()).collect(toImmutableSet());
+    }
+
+    /**
+     * @param files directly in the partition, with their names as paths
+     * @param withLogs false for base files alone
+     */
+    public List<FileSlice> build(String partition, List<ListedFile> files, boolean withLogs)
+    {
+        Set<String> replaced = new HashSet<>();
+        ListMultimap<String, WrittenFile> writes = ArrayListMultimap.create();
+        for (CommitMetadata commit : commits) {
+            replaced.addAll(commit.replacedFileIdsByPartition().get(partition));
+            commit.filesByPartition().get(partition).forEach(file -> writes.put(file.name(), file));
+        }
+        Map<String, ListedFile> listed = Maps.uniqueIndex(files, ListedFile::path);
+        Map<String, List<Candidate>> groups = new TreeMap<>();
+        for (String fileName : Sets.union(listed.keySet(), writes.keySet())) {
+            Optional<DataFileName> name = DataFileName.parse(fileName);
+            if (name.isEmpty() && writes.containsKey(fileName) && !fileName.contains(".cdc")) {
+                throw unsupported(path(partition, fileName), "a name or format that is not Hudi's own");
+            }
+            name.filter(parsed -> !replaced.contains(parsed.fileId())).ifPresent(parsed -> groups
+                    .computeIfAbsent(parsed.fileId(), _ -> new ArrayList<>())
+                    .add(new Candidate(fileName, parsed, Optional.ofNullable(listed.get(fileName)), writes.get(fileName))));
+        }
+        return groups.entrySet().stream()
+                .flatMap(group -> slice(partition, group.getKey(), group.getValue(), withLogs).stream())
+                .collect(toImmutableList());
+    }
+
+    private Optional<FileSlice> slice(String partition, String fileId, List<Candidate> files, boolean withLogs)
+    {
+        // A retried task can leave a second base file of the same instant; the commit names the one that counts
+        Optional<Candidate> base = files.stream()
+                .filter(file -> file.name().kind() == DataFileName.Kind.BASE && visible.contains(file.name().instant()))
+                .max(comparing((Candidate file) -> file.name().instant())
+                        .thenComparing(file -> !file.writes().isEmpty())
+                        .thenComparing(Candidate::fileName));
+        String baseInstant = base.map(file -> file.name().instant()).orElse("");
+        List<LogFile> logs = files.stream()
+                .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file.name(), baseInstant))
+                .sorted(comparing(Candidate::name, DataFileName.LOG_ORDER))
+                .flatMap(file -> log(partition, file).stream())
+                .collect(toImmutableList());
+        if (base.isEmpty() && logs.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new FileSlice(partition, fileId, base.map(file -> new BaseFile(require(partition, file), Optional.empty())), logs));
+    }
+
+    private boolean belongsToSlice(DataFileName log, String baseInstant)
+    {
+        boolean namedAfterBase = log.instant().compareTo(baseInstant) >= 0;
+        if (!namesLogsByCommit) {
+            // The name can be that of a pending compaction. The blocks say who wrote them
+            return namedAfterBase && visible.isWithinBound(log.instant());
+        }
+        // A write that began before a compaction and completed after it lands on the new base file
+        return visible.contains(log.instant()) && (namedAfterBase || completionTime.apply(log.instant()).compareTo(baseInstant) >= 0);
+    }
+
+    private Optional<LogFile> log(String partition, Candidate log)
+    {
+        // Commits also list what their failed attempts left behind, with no records
+        RangeSet<Long> ranges = TreeRangeSet.create();
+        log.writes().stream()
+                .filter(write -> write.records() > 0 && write.offset() < write.length())
+                .forEach(write -> ranges.add(Range.closedOpen(write.offset(), write.length())));
+        if (ranges.isEmpty()) {
+            return log.listed().filter(file -> file.length() > 0).map(file -> new LogFile(file, ImmutableList.of()));
+        }
+        ListedFile file = require(partition, log);
+        long committedLength = ranges.span().upperEndpoint();
+        if (file.length() < committedLength) {
+            throw corrupt(path(partition, log.fileName()), "it has %s bytes, but %s were committed".formatted(file.length(), committedLength));
+        }
+        return Optional.of(new LogFile(file, ranges.asRanges().stream()
+                .map(range -> new ByteRange(range.lowerEndpoint(), range.upperEndpoint()))
+                .collect(toImmutableList())));
+    }
+
+    private ListedFile require(String partition, Candidate file)
+    {
+        return file.listed().orElseThrow(() -> new TrinoException(
+                HUDI_MISSING_FILE,
+                "File %s was committed, but is gone. If Hudi's cleaner removed it, query a later version. Otherwise put back a copy, or restore the table to a savepoint"
+                        .formatted(path(partition, file.fileName()))));
+    }
+
+    private String path(String partition, String fileName)
+    {
+        return Storage.resolve(table, partition).appendPath(fileName).toString();
+    }
+}

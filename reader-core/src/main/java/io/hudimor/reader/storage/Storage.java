@@ -1,0 +1,238 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.storage;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
+import io.airlift.slice.Slice;
+import io.trino.filesystem.FileEntry;
+import io.trino.filesystem.FileIterator;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoInput;
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.spi.TrinoException;
+
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.Slices.EMPTY_SLICE;
+import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.hudimor.reader.error.FileErrors.corrupt;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.unreadable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The read-only part of a file system, with our own errors and a count of what was read. Thread-safe.
+ * No stream stays open between calls, so nothing that reads through this class needs closing.
+ */
+public final class Storage
+{
+    private static final int MAX_WHOLE_FILE_BYTES = 512 << 20;
+
+    private final TrinoFileSystem fileSystem;
+    private final LongAdder bytesRead = new LongAdder();
+    private final LongAdder readNanos = new LongAdder();
+
+    public Storage(TrinoFileSystem fileSystem)
+    {
+        this.fileSystem = requireNonNull(fileSystem, "fileSystem is null");
+    }
+
+    public static Location resolve(Location folder, String relativePath)
+    {
+        return relativePath.isEmpty() ? folder : folder.appendPath(relativePath);
+    }
+
+    public long bytesRead()
+    {
+        return bytesRead.sum();
+    }
+
+    public long readNanos()
+    {
+        return readNanos.sum();
+    }
+
+    /**
+     * The first {@code length} bytes of a file. Makes no call until they are read.
+     */
+    public FileBytes open(Location location, long length, long modifiedMillis)
+    {
+        return new StoredBytes(location, length, modifiedMillis);
+    }
+
+    public FileBytes open(Location folder, ListedFile file)
+    {
+        return open(folder.appendPath(file.path()), file.length(), file.modifiedMillis());
+    }
+
+    public static Slice readWhole(FileBytes file)
+    {
+        if (file.length() > MAX_WHOLE_FILE_BYTES) {
+            throw overLimit(file.name(), "the size in bytes", file.length(), MAX_WHOLE_FILE_BYTES);
+        }
+        return file.length() == 0 ? EMPTY_SLICE : file.read(0, (int) file.length());
+    }
+
+    public Optional<Slice> readIfExists(Location location, int maxLength)
+    {
+        try (InputStream input = fileSystem.newInputFile(location).newStream()) {
+            byte[] bytes = input.readNBytes(maxLength + 1);
+            if (bytes.length > maxLength) {
+                throw overLimit(location.toString(), "the size in bytes", bytes.length, maxLength);
+            }
+            bytesRead.add(bytes.length);
+            return Optional.of(wrappedBuffer(bytes));
+        }
+        catch (FileNotFoundException | NoSuchFileException _) {
+            return Optional.empty();
+        }
+        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw failure(location, e);
+        }
+    }
+
+    public boolean exists(Location file)
+    {
+        try {
+            return fileSystem.newInputFile(file).exists();
+        }
+        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /**
+     * Every file at any depth, hidden ones too.
+     */
+    public List<ListedFile> listFiles(Location folder)
+    {
+        // By path alone: a file system may answer with another scheme than it was asked with
+        String prefix = folder.path().isEmpty() || folder.path().endsWith("/") ? folder.path() : folder.path() + "/";
+        try {
+            ImmutableList.Builder<ListedFile> files = ImmutableList.builder();
+            for (FileIterator entries = fileSystem.listFiles(folder); entries.hasNext(); ) {
+                FileEntry entry = entries.next();
+                String path = entry.location().path();
+                if (!path.startsWith(prefix)) {
+                    throw new IOException("its listing holds %s, so the location is not in normal form".formatted(entry.location()));
+                }
+                files.add(new ListedFile(path.substring(prefix.length()), entry.length(), entry.lastModified().toEpochMilli()));
+            }
+            return files.build();
+        }
+        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw failure(folder, e);
+        }
+    }
+
+    /**
+     * The names of the folders directly inside, sorted.
+     */
+    public List<String> listFolders(Location folder)
+    {
+        try {
+            return fileSystem.listDirectories(folder).stream()
+                    .map(child -> CharMatcher.is('/').trimTrailingFrom(child.path()))
+                    .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                    .sorted()
+                    .collect(toImmutableList());
+        }
+        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw failure(folder, e);
+        }
+    }
+
+    private static TrinoException failure(Location location, Exception failure)
+    {
+        return switch (failure) {
+            case EOFException _ -> corrupt(location.toString(), "it is shorter than the table says");
+            case IOException cause -> unreadable(location.toString(), cause);
+            default -> unreadable(location.toString(), new IOException(failure.getMessage(), failure));
+        };
+    }
+
+    private final class StoredBytes
+            implements FileBytes
+    {
+        private final Location location;
+        private final long length;
+        private final long modifiedMillis;
+
+        StoredBytes(Location location, long length, long modifiedMillis)
+        {
+            this.location = location;
+            this.length = length;
+            this.modifiedMillis = modifiedMillis;
+        }
+
+        @Override
+        public String name()
+        {
+            return location.toString();
+        }
+
+        @Override
+        public long length()
+        {
+            return length;
+        }
+
+        @Override
+        public String identity()
+        {
+            return location + ":" + length + ":" + modifiedMillis;
+        }
+
+        @Override
+        public void read(long position, byte[] buffer, int offset, int count)
+        {
+            checkRange(position, count);
+            long start = System.nanoTime();
+            try (TrinoInput input = inputFile().newInput()) {
+                input.readFully(position, buffer, offset, count);
+            }
+            catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+                throw failure(location, e);
+            }
+            bytesRead.add(count);
+            readNanos.add(System.nanoTime() - start);
+        }
+
+        private TrinoInputFile inputFile()
+        {
+            if (modifiedMillis == ListedFile.UNKNOWN_TIME) {
+                return fileSystem.newInputFile(location, length);
+            }
+            return fileSystem.newInputFile(location, length, Instant.ofEpochMilli(modifiedMillis));
+        }
+
+        @Override
+        public boolean isInMemory()
+        {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,172 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.table;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
+import io.trino.spi.TrinoException;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The part of {@code hoodie.properties} that a reader needs.
+ */
+public record TableProperties(Map<String, String> values)
+{
+    private static final Set<Integer> READABLE_VERSIONS = ImmutableSet.of(5, 6, 8, 9, 10);
+    private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();
+
+    public TableProperties
+    {
+        values = ImmutableMap.copyOf(values);
+    }
+
+    /**
+     * An empty value counts as absent.
+     */
+    public Optional<String> get(String key)
+    {
+        return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
+    }
+
+    public List<String> list(String key)
+    {
+        return LIST.splitToList(values.getOrDefault(key, ""));
+    }
+
+    public boolean flag(String key)
+    {
+        return Boolean.parseBoolean(values.get(key));
+    }
+
+    public TableProperties without(String key)
+    {
+        return new TableProperties(Maps.filterKeys(values, name -> !name.equals(key)));
+    }
+
+    public int version()
+    {
+        return requireNonNullElse(Ints.tryParse(get("hoodie.table.version").orElse("")), 0);
+    }
+
+    /**
+     * Whether a log is named after the commit that wrote it, and not after its slice.
+     */
+    public boolean namesLogsByCommit()
+    {
+        return version() >= 8;
+    }
+
+    public boolean hasTimelineFolder()
+    {
+        return get("hoodie.timeline.layout.version").map("2"::equals).orElse(version() >= 8);
+    }
+
+    public boolean isMergeOnRead()
+    {
+        return type().equals("MERGE_ON_READ");
+    }
+
+    /**
+     * Whether the table shows the meta columns.
+     */
+    public boolean hasMetaColumns()
+    {
+        return get("hoodie.meta.fields.mode")
+                .map(mode -> !mode.equalsIgnoreCase("NONE"))
+                .orElseGet(() -> get("hoodie.populate.meta.fields").map(Boolean::parseBoolean).orElse(true));
+    }
+
+    public boolean storesRecordKeys()
+    {
+        return get("hoodie.meta.fields.mode").map("ALL"::equalsIgnoreCase).orElseGet(this::hasMetaColumns);
+    }
+
+    public List<String> recordKeyFields()
+    {
+        return list("hoodie.table.recordkey.fields");
+    }
+
+    public List<String> orderingFields()
+    {
+        List<String> fields = list("hoodie.table.ordering.fields");
+        return fields.isEmpty() ? list("hoodie.table.precombine.field") : fields;
+    }
+
+    public List<String> partitionFields()
+    {
+        return list("hoodie.table.partition.fields").stream()
+                .map(entry -> Splitter.on(':').trimResults().splitToList(entry).getFirst())
+                .collect(toImmutableList());
+    }
+
+    public boolean dropsPartitionColumns()
+    {
+        return flag("hoodie.datasource.write.drop.partition.columns");
+    }
+
+    public KeyGenerator keyGenerator()
+    {
+        return get("hoodie.table.keygenerator.class")
+                .or(() -> get("hoodie.table.keygenerator.type"))
+                .map(KeyGenerator::of)
+                .orElse(KeyGenerator.UNKNOWN);
+    }
+
+    /**
+     * Refuses a table whose files could be laid out in a way that we do not know.
+     */
+    public void checkReadable(String table)
+    {
+        if (!READABLE_VERSIONS.contains(version())) {
+            String found = get("hoodie.table.version").map(version -> "table version " + version).orElse("no hoodie.table.version");
+            throw unsupported(table, found, "Versions %s can be read: upgrade an older table with Hudi, and have a newer writer keep to one of them".formatted(READABLE_VERSIONS));
+        }
+        checkOneOf(table, "hoodie.table.type", "COPY_ON_WRITE", "MERGE_ON_READ");
+        checkOneOf(table, "hoodie.table.format", "native");
+        checkOneOf(table, "hoodie.timeline.layout.version", "1", "2");
+        checkOneOf(table, "hoodie.table.storage.layout", "default", "lsm_tree");
+        checkOneOf(table, "hoodie.populate.meta.fields", "true", "false");
+        checkOneOf(table, "hoodie.datasource.write.drop.partition.columns", "true", "false");
+    }
+
+    private String type()
+    {
+        return get("hoodie.table.type").orElse("COPY_ON_WRITE").toUpperCase(ENGLISH);
+    }
+
+    private void checkOneOf(String table, String key, String... known)
+    {
+        get(key).filter(value -> Stream.of(known).noneMatch(value::equalsIgnoreCase)).ifPresent(value -> {
+            throw unsupported(table, key + "=" + value, "Only %s can be read: correct the property, or read the table with Hudi".formatted(String.join(" or ", known)));
+        });
+    }
+
+    private static TrinoException unsupported(String table, String found, String wayOut)
+    {
+        return new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has %s. %s".formatted(table, found, wayOut));
+    }
+}

@@ -1,0 +1,93 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.timeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a completed write says that it did.
+ *
+ * @param filesByPartition base and log files, without change logs
+ * @param schema Avro JSON
+ * @param fieldIds the schema-on-read schema
+ */
+public record CommitMetadata(
+        String operation,
+        ListMultimap<String, WrittenFile> filesByPartition,
+        SetMultimap<String, String> replacedFileIdsByPartition,
+        Optional<String> schema,
+        Optional<String> fieldIds)
+{
+    private static final Set<String> TABLE_SERVICES = ImmutableSet.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX");
+    private static final int WRITTEN_FILE_BYTES = 400;
+
+    /**
+     * @param offset where this write's bytes start, in a log that it appended to
+     * @param length the size of the file after this write
+     * @param records rows and deletes
+     */
+    public record WrittenFile(String name, long offset, long length, long records) {}
+
+    public static CommitMetadata parse(JsonNode commit)
+    {
+        ImmutableListMultimap.Builder<String, WrittenFile> files = ImmutableListMultimap.builder();
+        for (Map.Entry<String, JsonNode> partition : commit.path("partitionToWriteStats").properties()) {
+            for (JsonNode stat : partition.getValue()) {
+                text(stat.path("path")).ifPresent(path -> files.put(partition.getKey(), new WrittenFile(
+                        path.substring(path.lastIndexOf('/') + 1),
+                        stat.path("logOffset").asLong(),
+                        stat.path("fileSizeInBytes").asLong(),
+                        stat.path("numWrites").asLong() + stat.path("numDeletes").asLong())));
+            }
+        }
+        ImmutableSetMultimap.Builder<String, String> replaced = ImmutableSetMultimap.builder();
+        for (Map.Entry<String, JsonNode> partition : commit.path("partitionToReplaceFileIds").properties()) {
+            partition.getValue().forEach(fileId -> replaced.put(partition.getKey(), fileId.asText()));
+        }
+        JsonNode extra = commit.path("extraMetadata");
+        return new CommitMetadata(
+                text(commit.path("operationType")).orElse("UNKNOWN"),
+                files.build(),
+                replaced.build(),
+                text(extra.path("schema")).filter(schema -> !schema.equals("\"null\"")),
+                text(extra.path("latest_schema")));
+    }
+
+    /**
+     * Whether the write only moved rows about. Such a write can carry a stale schema.
+     */
+    public boolean isTableService()
+    {
+        return TABLE_SERVICES.contains(operation);
+    }
+
+    long retainedBytes()
+    {
+        return (long) WRITTEN_FILE_BYTES * (1 + filesByPartition.size() + replacedFileIdsByPartition.size()) + schema.orElse("").length() + fieldIds.orElse("").length();
+    }
+
+    private static Optional<String> text(JsonNode node)
+    {
+        return Optional.ofNullable(node.textValue()).filter(text -> !text.isEmpty());
+    }
+}

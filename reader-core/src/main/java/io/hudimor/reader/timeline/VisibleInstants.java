@@ -1,0 +1,63 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.timeline;
+
+import com.google.common.collect.ImmutableSet;
+
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The write instants whose files and log blocks a read takes. Times compare as text.
+ *
+ * @param archivedBefore everything earlier has left the active timeline, which only committed writes do
+ * @param bound the latest requested time to take, if any
+ */
+public record VisibleInstants(Set<String> completed, String archivedBefore, Optional<String> bound)
+{
+    private static final int MILLISECOND_TIME_LENGTH = 17;
+    private static final String SECONDS_PADDING = "999";
+
+    public VisibleInstants
+    {
+        completed = ImmutableSet.copyOf(completed);
+    }
+
+    public boolean contains(String time)
+    {
+        return isWithinBound(time) && (isActive(time) || isArchived(time));
+    }
+
+    public boolean isWithinBound(String time)
+    {
+        return bound.isEmpty() || time.compareTo(bound.get()) <= 0;
+    }
+
+    public boolean isArchived(String time)
+    {
+        return time.compareTo(archivedBefore) < 0 && !completed.contains(time);
+    }
+
+    public VisibleInstants upTo(String time)
+    {
+        return new VisibleInstants(completed, archivedBefore, Optional.of(time));
+    }
+
+    private boolean isActive(String time)
+    {
+        // Hudi pads the 14-digit times of old releases
+        return completed.contains(time) ||
+                (time.length() == MILLISECOND_TIME_LENGTH && time.endsWith(SECONDS_PADDING) && completed.contains(time.substring(0, time.length() - SECONDS_PADDING.length())));
+    }
+}

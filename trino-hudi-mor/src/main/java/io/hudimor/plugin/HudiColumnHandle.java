@@ -1,0 +1,38 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableList;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.type.Type;
+
+import java.util.List;
+
+/**
+ * @param path a column, or a field inside nested rows, as the table spells it
+ */
+public record HudiColumnHandle(List<String> path, Type type)
+        implements ColumnHandle
+{
+    public HudiColumnHandle
+    {
+        path = ImmutableList.copyOf(path);
+    }
+
+    @Override
+    public String toString()
+    {
+        return String.join(".", path) + ":" + type.getDisplayName();
+    }
+}

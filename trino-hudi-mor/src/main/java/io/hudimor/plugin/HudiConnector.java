@@ -1,0 +1,123 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.inject.Inject;
+import io.airlift.bootstrap.LifeCycleManager;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.session.PropertyMetadata;
+import io.trino.spi.transaction.IsolationLevel;
+
+import java.util.List;
+import java.util.Set;
+
+final class HudiConnector
+        implements Connector
+{
+    private final ClassLoader classLoader = getClass().getClassLoader();
+    private final LifeCycleManager lifeCycle;
+    private final HudiTransactions transactions;
+    private final TableCatalog catalog;
+    private final TableColumns columns;
+    private final HudiSplitManager splitManager;
+    private final HudiPageSourceProvider pageSourceProvider;
+    private final HudiSessionProperties sessionProperties;
+    private final Set<ConnectorTableFunction> tableFunctions;
+
+    @Inject
+    HudiConnector(
+            LifeCycleManager lifeCycle,
+            HudiTransactions transactions,
+            TableCatalog catalog,
+            TableColumns columns,
+            HudiSplitManager splitManager,
+            HudiPageSourceProvider pageSourceProvider,
+            HudiSessionProperties sessionProperties,
+            Set<ConnectorTableFunction> tableFunctions)
+    {
+        this.lifeCycle = lifeCycle;
+        this.transactions = transactions;
+        this.catalog = catalog;
+        this.columns = columns;
+        this.splitManager = splitManager;
+        this.pageSourceProvider = pageSourceProvider;
+        this.sessionProperties = sessionProperties;
+        this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
+    }
+
+    @Override
+    public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
+    {
+        IsolationLevel.checkConnectorSupports(IsolationLevel.REPEATABLE_READ, isolationLevel);
+        return transactions.begin();
+    }
+
+    @Override
+    public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
+    {
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns), classLoader);
+    }
+
+    @Override
+    public void commit(ConnectorTransactionHandle transaction)
+    {
+        transactions.end(transaction);
+    }
+
+    @Override
+    public void rollback(ConnectorTransactionHandle transaction)
+    {
+        transactions.end(transaction);
+    }
+
+    @Override
+    public ConnectorSplitManager getSplitManager()
+    {
+        return new ClassLoaderSafeConnectorSplitManager(splitManager, classLoader);
+    }
+
+    @Override
+    public ConnectorPageSourceProvider getPageSourceProvider()
+    {
+        return new ClassLoaderSafeConnectorPageSourceProvider(pageSourceProvider, classLoader);
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSessionProperties()
+    {
+        return sessionProperties.properties();
+    }
+
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions()
+    {
+        return tableFunctions;
+    }
+
+    @Override
+    public void shutdown()
+    {
+        lifeCycle.stop();
+    }
+}

@@ -1,0 +1,179 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableSet;
+import io.airlift.log.Logger;
+import io.hudimor.reader.plan.HudiTable;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Locale.ENGLISH;
+
+final class HudiMetadata
+        implements ConnectorMetadata
+{
+    private static final Logger log = Logger.get(HudiMetadata.class);
+
+    private final TableCatalog catalog;
+    private final OpenTables tables;
+    private final TableColumns columns;
+
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns)
+    {
+        this.catalog = catalog;
+        this.tables = tables;
+        this.columns = columns;
+    }
+
+    @Override
+    public List<String> listSchemaNames(ConnectorSession session)
+    {
+        return catalog.listSchemas(session);
+    }
+
+    @Override
+    public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
+    {
+        return schemaName.map(List::of).orElseGet(() -> listSchemaNames(session)).stream()
+                .flatMap(schema -> catalog.listTables(session, schema).stream())
+                .collect(toImmutableList());
+    }
+
+    @Override
+    public @Nullable HudiTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        if (startVersion.isPresent() || endVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "This connector does not support versioned tables");
+        }
+        return catalog.findTable(session, name)
+                .flatMap(location -> tables.open(session, location))
+                .map(HudiTable::latest)
+                .map(snapshot -> new HudiTableHandle(name, snapshot.table(), snapshot.visible(), TupleDomain.all(), OptionalLong.empty()))
+                .orElse(null);
+    }
+
+    @Override
+    public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return ((HudiTableHandle) table).name();
+    }
+
+    @Override
+    public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        return new ConnectorTableMetadata(table.name(), columns.metadata(table.layout()));
+    }
+
+    @Override
+    public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return columns.handles(((HudiTableHandle) table).layout()).stream()
+                .collect(toImmutableMap(column -> column.path().getFirst().toLowerCase(ENGLISH), column -> column));
+    }
+
+    @Override
+    public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        return columns.metadata(((HudiTableHandle) table).layout(), (HudiColumnHandle) column);
+    }
+
+    @Override
+    public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    {
+        List<RelationColumnsMetadata> relations = new ArrayList<>();
+        for (SchemaTableName name : relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName)))) {
+            try {
+                HudiTableHandle table = getTableHandle(session, name, Optional.empty(), Optional.empty());
+                if (table != null) {
+                    relations.add(RelationColumnsMetadata.forTable(name, columns.metadata(table.layout())));
+                }
+            }
+            catch (TrinoException e) {
+                log.warn("Leaving table %s out of a listing of columns: %s", name, e.getMessage());
+            }
+        }
+        return relations.iterator();
+    }
+
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    {
+        return relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName))).stream()
+                .map(name -> RelationCommentMetadata.forRelation(name, Optional.empty()))
+                .iterator();
+    }
+
+    @Override
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle handle, Constraint constraint)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        TupleDomain<HudiColumnHandle> predicate = table.predicate().intersect(constraint.getSummary()
+                .transformKeys(HudiColumnHandle.class::cast)
+                .filter((column, _) -> column.type().getTypeParameters().isEmpty() && column.type().isOrderable()));
+        if (predicate.equals(table.predicate()) || table.limit().isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(new ConstraintApplicationResult<>(table.withPredicate(predicate), constraint.getSummary(), constraint.getExpression(), false));
+    }
+
+    @Override
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            List<ConnectorExpression> projections,
+            Map<String, ColumnHandle> assignments)
+    {
+        return NestedFieldPushdown.apply(table, projections, assignments);
+    }
+
+    @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle handle, long limit)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        if (!table.predicate().isAll() || table.limit().orElse(Long.MAX_VALUE) <= limit) {
+            return Optional.empty();
+        }
+        return Optional.of(new LimitApplicationResult<>(table.withLimit(limit), false, false));
+    }
+}

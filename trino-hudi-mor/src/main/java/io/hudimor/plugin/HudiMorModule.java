@@ -1,0 +1,84 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.inject.Binder;
+import com.google.inject.Provides;
+import com.google.inject.Singleton;
+import io.airlift.concurrent.BoundedExecutor;
+import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.plan.TableLoader;
+import io.hudimor.reader.read.SliceReaders;
+import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.trino.plugin.hive.parquet.ParquetReaderConfig;
+import io.trino.spi.catalog.CatalogName;
+import io.trino.spi.function.table.ConnectorTableFunction;
+
+import java.util.concurrent.ExecutorService;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static io.airlift.bootstrap.ClosingBinder.closingBinder;
+import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+import static java.util.concurrent.Executors.newCachedThreadPool;
+
+final class HudiMorModule
+        extends AbstractConfigurationAwareModule
+{
+    private static final int MAX_STORAGE_THREADS = 128;
+
+    @Override
+    protected void setup(Binder binder)
+    {
+        configBinder(binder).bindConfig(HudiConfig.class);
+        configBinder(binder).bindConfig(ParquetReaderConfig.class);
+        configBinder(binder).bindConfig(WarehouseConfig.class);
+
+        binder.bind(TableCatalog.class).to(WarehouseCatalog.class).in(SINGLETON);
+        binder.bind(HudiConnector.class).in(SINGLETON);
+        binder.bind(HudiTransactions.class).in(SINGLETON);
+        binder.bind(HudiSessionProperties.class).in(SINGLETON);
+        binder.bind(TableColumns.class).in(SINGLETON);
+        binder.bind(HudiSplitManager.class).in(SINGLETON);
+        binder.bind(HudiPageSourceProvider.class).in(SINGLETON);
+        newSetBinder(binder, ConnectorTableFunction.class);
+
+        closingBinder(binder).registerExecutor(ExecutorService.class);
+    }
+
+    @Provides
+    @Singleton
+    static ExecutorService storageExecutor(CatalogName catalog)
+    {
+        return newCachedThreadPool(daemonThreadsNamed("hudi-storage-" + catalog + "-%s"));
+    }
+
+    @Provides
+    @Singleton
+    static TableLoader tableLoader(HudiConfig config, ExecutorService executor)
+    {
+        return new TableLoader(new ImmutableFileCache(config.getMetadataCacheSize()), new BoundedExecutor(executor, MAX_STORAGE_THREADS));
+    }
+
+    @Provides
+    @Singleton
+    static SliceReaders sliceReaders(HudiConfig config, ExecutorService executor)
+    {
+        SpillSpace spillSpace = new SpillSpace(config.getSpillPath());
+        spillSpace.sweep();
+        return new SliceReaders(new BoundedExecutor(executor, MAX_STORAGE_THREADS), spillSpace, config.getMergeCacheSize());
+    }
+}

@@ -1,0 +1,113 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.inject.Inject;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.hfile.HFileBlockCache;
+import io.hudimor.reader.read.ReadOptions;
+import io.hudimor.reader.read.SliceReaders;
+import io.hudimor.reader.read.SliceScan;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.hive.parquet.ParquetReaderConfig;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.EmptyPageSource;
+import io.trino.spi.connector.MemoryContext;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.plugin.HudiSessionProperties.isMergeCacheEnabled;
+import static io.hudimor.plugin.HudiSessionProperties.isRecordPositionsEnabled;
+import static io.hudimor.plugin.HudiSessionProperties.mergeMemoryBudget;
+import static java.lang.Math.min;
+
+final class HudiPageSourceProvider
+        implements ConnectorPageSourceProvider
+{
+    // The merge addresses its keys with 32 bits
+    private static final long MAX_BUDGET_BYTES = 1 << 30;
+
+    private final TrinoFileSystemFactory fileSystems;
+    private final SliceReaders readers;
+    private final TableColumns columns;
+    private final FormatOptions formats;
+    private final long memoryCeiling;
+
+    @Inject
+    HudiPageSourceProvider(TrinoFileSystemFactory fileSystems, SliceReaders readers, TableColumns columns, HudiConfig config, ParquetReaderConfig parquet)
+    {
+        this.fileSystems = fileSystems;
+        this.readers = readers;
+        this.columns = columns;
+        this.formats = new FormatOptions(parquet.toParquetReaderOptions(), HFileBlockCache.disabled());
+        this.memoryCeiling = config.getMaxMergeMemory().toBytes();
+    }
+
+    @Override
+    public ConnectorPageSource createPageSource(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorSplit connectorSplit,
+            ConnectorTableHandle handle,
+            Optional<ConnectorTableCredentials> credentials,
+            List<ColumnHandle> wanted,
+            DynamicFilter dynamicFilter,
+            MemoryContext memory)
+    {
+        HudiSplit split = (HudiSplit) connectorSplit;
+        HudiTableHandle table = (HudiTableHandle) handle;
+        TableLayout layout = table.layout();
+        // A split that stops early must not count rows that a filter would have dropped
+        TupleDomain<ScanColumn> dynamic = table.limit().isPresent() ? TupleDomain.all() : columns.toScanColumns(layout, dynamicFilter.getCurrentPredicate());
+        // A range from a join mostly spans all keys, and a merge that it narrowed could not be cached
+        TupleDomain<ScanColumn> predicate = columns.toScanColumns(layout, table.predicate()).intersect(dynamic.filter((_, domain) -> domain.isNullableDiscreteSet()));
+        if (!layout.partitions().mayMatch(split.slice().partition(), predicate.intersect(dynamic))) {
+            return new EmptyPageSource();
+        }
+        SliceScan scan = new SliceScan(
+                layout,
+                table.visible(),
+                split.slice(),
+                split.part(),
+                wanted.stream().map(column -> columns.toScanColumn(layout, (HudiColumnHandle) column)).collect(toImmutableList()),
+                predicate,
+                dynamic);
+        Storage storage = new Storage(fileSystems.create(session));
+        return new HudiPageSource(readers.open(storage, scan, readOptions(session)), storage, memory, table.limit().orElse(Long.MAX_VALUE));
+    }
+
+    private ReadOptions readOptions(ConnectorSession session)
+    {
+        return new ReadOptions(
+                formats,
+                isRecordPositionsEnabled(session),
+                min(mergeMemoryBudget(session).toBytes(), MAX_BUDGET_BYTES),
+                memoryCeiling,
+                isMergeCacheEnabled(session) ? Optional.empty() : Optional.of(session.getQueryId()));
+    }
+}

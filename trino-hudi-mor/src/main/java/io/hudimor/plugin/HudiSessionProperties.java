@@ -1,0 +1,93 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import io.airlift.units.DataSize;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+
+import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
+import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
+import static io.trino.spi.session.PropertyMetadata.booleanProperty;
+import static io.trino.spi.session.PropertyMetadata.enumProperty;
+
+final class HudiSessionProperties
+{
+    private static final String QUERY_TYPE = "query_type";
+    private static final String MERGE_MEMORY_BUDGET = "merge_memory_budget";
+    private static final String MERGE_CACHE_ENABLED = "merge_cache_enabled";
+    private static final String RECORD_POSITIONS_ENABLED = "record_positions_enabled";
+    private static final String MAX_SPLIT_SIZE = "max_split_size";
+
+    private final List<PropertyMetadata<?>> properties;
+
+    @Inject
+    HudiSessionProperties(HudiConfig config)
+    {
+        properties = ImmutableList.<PropertyMetadata<?>>builder()
+                .add(enumProperty(QUERY_TYPE, "SNAPSHOT merges log files; READ_OPTIMIZED reads base files alone", QueryType.class, config.getQueryType(), false))
+                .add(dataSizeProperty(MERGE_MEMORY_BUDGET, "Memory for the merge of one file slice, past which it spills to disk", config.getMergeMemoryBudget(), false))
+                .add(booleanProperty(MERGE_CACHE_ENABLED, "Reuse the outcome of a merge in later queries", config.isMergeCacheEnabled(), false))
+                .add(booleanProperty(RECORD_POSITIONS_ENABLED, "Merge by row position where the logs record it", config.isRecordPositionsEnabled(), false))
+                .add(dataSizeProperty(
+                        MAX_SPLIT_SIZE,
+                        "A file slice larger than this is read by several splits",
+                        config.getMaxSplitSize(),
+                        size -> checkPositive(MAX_SPLIT_SIZE, size),
+                        false))
+                .build();
+    }
+
+    List<PropertyMetadata<?>> properties()
+    {
+        return properties;
+    }
+
+    static QueryType queryType(ConnectorSession session)
+    {
+        return session.getProperty(QUERY_TYPE, QueryType.class);
+    }
+
+    static DataSize mergeMemoryBudget(ConnectorSession session)
+    {
+        return session.getProperty(MERGE_MEMORY_BUDGET, DataSize.class);
+    }
+
+    static boolean isMergeCacheEnabled(ConnectorSession session)
+    {
+        return session.getProperty(MERGE_CACHE_ENABLED, Boolean.class);
+    }
+
+    static boolean isRecordPositionsEnabled(ConnectorSession session)
+    {
+        return session.getProperty(RECORD_POSITIONS_ENABLED, Boolean.class);
+    }
+
+    static DataSize maxSplitSize(ConnectorSession session)
+    {
+        return session.getProperty(MAX_SPLIT_SIZE, DataSize.class);
+    }
+
+    private static void checkPositive(String name, DataSize size)
+    {
+        if (size.toBytes() == 0) {
+            throw new TrinoException(INVALID_SESSION_PROPERTY, name + " must be at least 1B");
+        }
+    }
+}

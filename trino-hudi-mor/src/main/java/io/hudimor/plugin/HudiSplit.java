@@ -1,0 +1,51 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import io.hudimor.reader.read.SlicePart;
+import io.hudimor.reader.slice.FileSlice;
+import io.trino.spi.SplitWeight;
+import io.trino.spi.connector.ConnectorSplit;
+
+import java.util.Optional;
+
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+
+public record HudiSplit(FileSlice slice, SlicePart part, SplitWeight weight)
+        implements ConnectorSplit
+{
+    private static final int SHALLOW_BYTES = 400;
+    private static final int LOG_BYTES = 300;
+
+    @Override
+    public SplitWeight getSplitWeight()
+    {
+        return weight;
+    }
+
+    /**
+     * The worker that read a part before has its merge and its files cached.
+     */
+    @Override
+    public Optional<String> getAffinityKey()
+    {
+        return Optional.of("%s/%s#%s".formatted(slice.partition(), slice.fileId(), slice.logs().isEmpty() ? part.index() : 0));
+    }
+
+    @Override
+    public long getRetainedSizeInBytes()
+    {
+        return SHALLOW_BYTES + estimatedSizeOf(slice.partition()) + (long) LOG_BYTES * slice.logs().size();
+    }
+}

@@ -1,0 +1,88 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.inject.Inject;
+import io.hudimor.reader.plan.HudiTable;
+import io.hudimor.reader.plan.SlicePlanner;
+import io.hudimor.reader.read.SlicePart;
+import io.hudimor.reader.slice.FileSlice;
+import io.trino.spi.SplitWeight;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.Constraint;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.plugin.HudiSessionProperties.maxSplitSize;
+import static io.hudimor.plugin.HudiSessionProperties.queryType;
+import static java.lang.Math.clamp;
+
+final class HudiSplitManager
+        implements ConnectorSplitManager
+{
+    private static final long STANDARD_SPLIT_BYTES = 128 << 20;
+    private static final double MIN_WEIGHT = 0.05;
+
+    private final HudiTransactions transactions;
+    private final TableColumns columns;
+    private final ExecutorService executor;
+
+    @Inject
+    HudiSplitManager(HudiTransactions transactions, TableColumns columns, ExecutorService executor)
+    {
+        this.transactions = transactions;
+        this.columns = columns;
+        this.executor = executor;
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorTableHandle handle,
+            Set<ColumnHandle> dynamicFilterColumns,
+            Constraint constraint)
+    {
+        HudiTableHandle scan = (HudiTableHandle) handle;
+        HudiTable table = transactions.tables(transaction).get(session, scan);
+        // Read here and not with the table, as a view is analyzed without the session's properties
+        boolean withLogs = queryType(session) == QueryType.SNAPSHOT;
+        long maxSplitBytes = maxSplitSize(session).toBytes();
+        return new HudiSplitSource(
+                dynamicFilter -> new SlicePlanner(
+                        table,
+                        new HudiTable.Snapshot(scan.descriptor(), scan.visible()),
+                        columns.toScanColumns(scan.layout(), dynamicFilter.intersect(scan.predicate())),
+                        withLogs).tasks(),
+                slice -> splits(slice, maxSplitBytes),
+                executor);
+    }
+
+    private static List<ConnectorSplit> splits(FileSlice slice, long maxSplitBytes)
+    {
+        List<SlicePart> parts = SlicePart.divide(slice, maxSplitBytes);
+        double bytes = (double) (slice.baseBytes() + slice.logBytes()) / parts.size();
+        SplitWeight weight = SplitWeight.fromProportion(clamp(bytes / STANDARD_SPLIT_BYTES, MIN_WEIGHT, 1));
+        return parts.stream().map(part -> new HudiSplit(slice, part, weight)).collect(toImmutableList());
+    }
+}

@@ -1,0 +1,121 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import io.hudimor.reader.slice.FileSlice;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.DynamicFilterSnapshot;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.min;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
+/**
+ * Hands out splits while planning goes on. Planning runs a few tasks ahead of the engine, and no further.
+ */
+final class HudiSplitSource
+        implements ConnectorSplitSource
+{
+    private static final int TASKS_AHEAD = 16;
+
+    private final Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner;
+    private final Function<FileSlice, List<ConnectorSplit>> splitter;
+    private final Executor executor;
+
+    private final Deque<Supplier<List<FileSlice>>> waiting = new ArrayDeque<>();
+    private final Deque<CompletableFuture<List<FileSlice>>> running = new ArrayDeque<>();
+    private final Deque<ConnectorSplit> ready = new ArrayDeque<>();
+    private boolean planned;
+    private boolean closed;
+
+    /**
+     * @param planner gives the tasks for a dynamic filter
+     */
+    HudiSplitSource(Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner, Function<FileSlice, List<ConnectorSplit>> splitter, Executor executor)
+    {
+        this.planner = planner;
+        this.splitter = splitter;
+        this.executor = executor;
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
+    {
+        if (planned || closed) {
+            return next(maxSize);
+        }
+        return supplyAsync(() -> planner.apply(dynamicFilter.currentPredicate()), executor).thenCompose(tasks -> start(tasks, maxSize));
+    }
+
+    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<FileSlice>>> tasks, int maxSize)
+    {
+        planned = true;
+        if (!closed) {
+            waiting.addAll(tasks);
+        }
+        return next(maxSize);
+    }
+
+    private synchronized CompletableFuture<List<ConnectorSplit>> next(int maxSize)
+    {
+        startTasks();
+        while (ready.size() < maxSize && !running.isEmpty() && running.getFirst().isDone()) {
+            if (running.getFirst().isCompletedExceptionally()) {
+                // It stays, so that the source never looks finished
+                return CompletableFuture.failedFuture(running.getFirst().exceptionNow());
+            }
+            running.removeFirst().resultNow().forEach(slice -> ready.addAll(splitter.apply(slice)));
+            startTasks();
+        }
+        if (ready.isEmpty() && !running.isEmpty()) {
+            return running.getFirst().thenComposeAsync(_ -> next(maxSize), executor);
+        }
+        return completedFuture(Stream.generate(ready::removeFirst).limit(min(maxSize, ready.size())).collect(toImmutableList()));
+    }
+
+    private void startTasks()
+    {
+        while (running.size() < TASKS_AHEAD && !waiting.isEmpty()) {
+            running.add(supplyAsync(waiting.removeFirst(), executor));
+        }
+    }
+
+    @Override
+    public synchronized boolean isFinished()
+    {
+        return closed || (planned && waiting.isEmpty() && running.isEmpty() && ready.isEmpty());
+    }
+
+    @Override
+    public synchronized void close()
+    {
+        closed = true;
+        waiting.clear();
+        ready.clear();
+        running.clear();
+    }
+}

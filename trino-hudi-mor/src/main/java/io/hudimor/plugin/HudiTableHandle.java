@@ -1,0 +1,61 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableSet;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.table.TableDescriptor;
+import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * Everything that the splits of a scan share.
+ *
+ * @param predicate only prunes; the engine still applies it
+ * @param limit the rows after which a split may stop
+ */
+public record HudiTableHandle(SchemaTableName name, TableDescriptor descriptor, VisibleInstants visible, TupleDomain<HudiColumnHandle> predicate, OptionalLong limit)
+        implements ConnectorTableHandle
+{
+    TableLayout layout()
+    {
+        return TableLayout.of(descriptor);
+    }
+
+    HudiTableHandle withPredicate(TupleDomain<HudiColumnHandle> newPredicate)
+    {
+        return new HudiTableHandle(name, descriptor, visible, newPredicate, limit);
+    }
+
+    HudiTableHandle withLimit(long newLimit)
+    {
+        return new HudiTableHandle(name, descriptor, visible, predicate, OptionalLong.of(newLimit));
+    }
+
+    @Override
+    public String toString()
+    {
+        StringBuilder text = new StringBuilder(name.toString());
+        if (!predicate.isAll()) {
+            text.append(" pruned by ").append(predicate.getDomains().map(Map::keySet).orElse(ImmutableSet.of()));
+        }
+        limit.ifPresent(rows -> text.append(" limit=").append(rows));
+        return text.toString();
+    }
+}

@@ -1,0 +1,56 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.inject.Inject;
+import io.hudimor.reader.plan.TableLoader;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static java.util.Objects.requireNonNull;
+
+final class HudiTransactions
+{
+    private final TrinoFileSystemFactory fileSystems;
+    private final TableLoader loader;
+    private final Map<ConnectorTransactionHandle, OpenTables> transactions = new ConcurrentHashMap<>();
+
+    @Inject
+    HudiTransactions(TrinoFileSystemFactory fileSystems, TableLoader loader)
+    {
+        this.fileSystems = fileSystems;
+        this.loader = loader;
+    }
+
+    ConnectorTransactionHandle begin()
+    {
+        HudiTransactionHandle transaction = new HudiTransactionHandle(UUID.randomUUID());
+        transactions.put(transaction, new OpenTables(fileSystems, loader));
+        return transaction;
+    }
+
+    OpenTables tables(ConnectorTransactionHandle transaction)
+    {
+        return requireNonNull(transactions.get(transaction), "transaction has ended");
+    }
+
+    void end(ConnectorTransactionHandle transaction)
+    {
+        transactions.remove(transaction);
+    }
+}

@@ -1,0 +1,85 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableList;
+import io.trino.plugin.base.projection.ApplyProjectionUtil.ProjectedColumnRepresentation;
+import io.trino.spi.connector.Assignment;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Variable;
+import io.trino.spi.type.RowType;
+import io.trino.spi.type.Type;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.plugin.base.projection.ApplyProjectionUtil.createProjectedColumnRepresentation;
+import static io.trino.plugin.base.projection.ApplyProjectionUtil.extractSupportedProjectedColumns;
+import static io.trino.plugin.base.projection.ApplyProjectionUtil.replaceWithNewVariables;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Turns references to the fields of rows into columns of their own, so that the other fields are not read.
+ */
+final class NestedFieldPushdown
+{
+    private NestedFieldPushdown() {}
+
+    static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> columns)
+    {
+        Set<ConnectorExpression> references = projections.stream()
+                .flatMap(projection -> extractSupportedProjectedColumns(projection).stream())
+                .collect(toImmutableSet());
+        if (references.stream().allMatch(Variable.class::isInstance)) {
+            return Optional.empty();
+        }
+        Map<HudiColumnHandle, Assignment> assignments = new LinkedHashMap<>();
+        Map<ConnectorExpression, Variable> variables = new HashMap<>();
+        for (ConnectorExpression reference : references) {
+            ProjectedColumnRepresentation chain = createProjectedColumnRepresentation(reference);
+            HudiColumnHandle column = descend((HudiColumnHandle) requireNonNull(columns.get(chain.getVariable().getName())), chain.getDereferenceIndices());
+            // Numbered, as a column's name can look like a path
+            String name = "%s_%s".formatted(String.join("_", column.path()), assignments.size());
+            Assignment assignment = assignments.computeIfAbsent(column, _ -> new Assignment(name, column, column.type()));
+            variables.put(reference, new Variable(assignment.getVariable(), column.type()));
+        }
+        return Optional.of(new ProjectionApplicationResult<>(
+                table,
+                projections.stream().map(projection -> replaceWithNewVariables(projection, variables)).collect(toImmutableList()),
+                ImmutableList.copyOf(assignments.values()),
+                false));
+    }
+
+    private static HudiColumnHandle descend(HudiColumnHandle column, List<Integer> indexes)
+    {
+        List<String> path = new ArrayList<>(column.path());
+        Type type = column.type();
+        for (int index : indexes) {
+            RowType.Field field = ((RowType) type).getFields().get(index);
+            path.add(field.getName().orElseThrow());
+            type = field.getType();
+        }
+        return new HudiColumnHandle(path, type);
+    }
+}
