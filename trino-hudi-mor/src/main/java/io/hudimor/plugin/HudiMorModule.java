@@ -18,6 +18,7 @@ import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.hudimor.reader.merge.SpillSpace;
 import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.read.SliceReaders;
@@ -54,7 +55,7 @@ final class HudiMorModule
         binder.bind(TableColumns.class).in(SINGLETON);
         binder.bind(HudiSplitManager.class).in(SINGLETON);
         binder.bind(HudiPageSourceProvider.class).in(SINGLETON);
-        newSetBinder(binder, ConnectorTableFunction.class);
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(FlinkSinkDesignFunction.class).in(SINGLETON);
 
         closingBinder(binder).registerExecutor(ExecutorService.class);
     }

@@ -14,6 +14,8 @@
 package io.hudimor.plugin;
 
 import com.google.inject.Inject;
+import io.hudimor.plugin.flink.SinkVerdict;
+import io.hudimor.plugin.flink.SinkVerdictSplit;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.plan.SlicePlanner;
 import io.hudimor.reader.read.SlicePart;
@@ -27,11 +29,14 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.FixedSplitSource;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.plugin.HudiSessionProperties.maxSplitSize;
 import static io.hudimor.plugin.HudiSessionProperties.queryType;
@@ -76,6 +81,13 @@ final class HudiSplitManager
                         withLogs).tasks(),
                 slice -> splits(slice, maxSplitBytes),
                 executor);
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function)
+    {
+        checkArgument(function instanceof SinkVerdict, "Unknown table function handle: %s", function);
+        return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
     }
 
     private static List<ConnectorSplit> splits(FileSlice slice, long maxSplitBytes)

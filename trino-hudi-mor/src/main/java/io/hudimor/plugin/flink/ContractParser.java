@@ -74,7 +74,7 @@ final class ContractParser
             return refuse(findings, "repeats a field name " + position(e));
         }
         catch (JsonProcessingException e) {
-            return refuse(findings, "is not valid JSON %s: use straight double quotes, close every bracket, and leave out comments and trailing commas".formatted(position(e)));
+            return refuse(findings, "is not valid JSON %s: use straight double quotes, close every bracket, and leave out code fences, comments and trailing commas".formatted(position(e)));
         }
         catch (IOException e) {
             throw new UncheckedIOException(e);
