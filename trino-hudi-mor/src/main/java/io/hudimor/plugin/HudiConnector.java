@@ -20,6 +20,7 @@ import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
@@ -27,6 +28,7 @@ import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 
@@ -45,6 +47,8 @@ final class HudiConnector
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
+    private final Set<Procedure> procedures;
+    private final Optional<ConnectorAccessControl> accessControl;
     private final Set<ConnectorTableFunction> tableFunctions;
 
     @Inject
@@ -56,6 +60,8 @@ final class HudiConnector
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
+            Set<Procedure> procedures,
+            Optional<ConnectorAccessControl> accessControl,
             Set<ConnectorTableFunction> tableFunctions)
     {
         this.lifeCycle = lifeCycle;
@@ -65,6 +71,8 @@ final class HudiConnector
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
+        this.procedures = ImmutableSet.copyOf(procedures);
+        this.accessControl = accessControl;
         this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
     }
 
@@ -109,6 +117,25 @@ final class HudiConnector
     public List<PropertyMetadata<?>> getSessionProperties()
     {
         return sessionProperties.properties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getTableProperties()
+    {
+        return TableDefinition.PROPERTIES;
+    }
+
+    @Override
+    public Set<Procedure> getProcedures()
+    {
+        return procedures;
+    }
+
+    @Override
+    public ConnectorAccessControl getAccessControl()
+    {
+        // This is how a connector says that it has none
+        return accessControl.orElseThrow(UnsupportedOperationException::new);
     }
 
     @Override

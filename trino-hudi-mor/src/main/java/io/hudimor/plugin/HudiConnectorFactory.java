@@ -16,7 +16,6 @@ package io.hudimor.plugin;
 import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
-import io.trino.filesystem.manager.FileSystemModule;
 import io.trino.plugin.base.ConnectorContextModule;
 import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
 import io.trino.plugin.base.jmx.MBeanServerModule;
@@ -63,7 +62,9 @@ final class HudiConnectorFactory
                     new ConnectorObjectNameGeneratorModule("io.hudimor.plugin", "trino.plugin.hudimor"),
                     new JsonModule(),
                     new ConnectorContextModule(catalogName, context),
-                    fileSystems.orElseGet(() -> new FileSystemModule(catalogName, context, false)),
+                    fileSystems.orElseGet(() -> new StorageModule(catalogName, context)),
+                    new TableCatalogModule(),
+                    new SecurityModule(),
                     new HudiMorModule())
                     .doNotInitializeLogging()
                     .disableSystemProperties()

@@ -17,6 +17,7 @@ import com.google.common.collect.ImmutableSet;
 import io.airlift.log.Logger;
 import io.hudimor.reader.plan.HudiTable;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
@@ -31,6 +32,7 @@ import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +44,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 import static java.util.Locale.ENGLISH;
 
 final class HudiMetadata
@@ -85,11 +89,18 @@ final class HudiMetadata
         if (startVersion.isPresent() || endVersion.isPresent()) {
             throw new TrinoException(NOT_SUPPORTED, "This connector does not support versioned tables");
         }
-        return catalog.findTable(session, name)
-                .flatMap(location -> tables.open(session, location))
-                .map(HudiTable::latest)
-                .map(snapshot -> new HudiTableHandle(name, snapshot.table(), snapshot.visible(), TupleDomain.all(), OptionalLong.empty()))
-                .orElse(null);
+        TableEntry entry = tables.find(session, name).orElse(null);
+        if (entry == null) {
+            return null;
+        }
+        HudiTable.Snapshot snapshot = tables.open(session, entry).latest();
+        return new HudiTableHandle(name, entry.baseFilesOnly(), snapshot.table(), snapshot.visible(), TupleDomain.all(), OptionalLong.empty());
+    }
+
+    @Override
+    public Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName name)
+    {
+        return catalog.redirect(session, name);
     }
 
     @Override
@@ -102,7 +113,8 @@ final class HudiMetadata
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle handle)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        return new ConnectorTableMetadata(table.name(), columns.metadata(table.layout()));
+        TableEntry entry = tables.find(session, table.name()).orElseThrow(() -> new TableNotFoundException(table.name()));
+        return TableDefinition.describe(session, entry, table.layout(), columns.metadata(table.layout()), catalog.isMetastore());
     }
 
     @Override
@@ -121,27 +133,48 @@ final class HudiMetadata
     @Override
     public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
     {
-        List<RelationColumnsMetadata> relations = new ArrayList<>();
+        return describeEach(session, schemaName, relationFilter, RelationColumnsMetadata::forRedirectedTable, name ->
+                Optional.ofNullable(getTableHandle(session, name, Optional.empty(), Optional.empty()))
+                        .map(table -> RelationColumnsMetadata.forTable(name, getTableMetadata(session, table).getColumns())));
+    }
+
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    {
+        return describeEach(session, schemaName, relationFilter, RelationCommentMetadata::forRedirectedTable, name ->
+                Optional.of(RelationCommentMetadata.forRelation(name, catalog.isMetastore() ? tables.find(session, name).flatMap(TableEntry::comment) : Optional.empty())));
+    }
+
+    /**
+     * One table that cannot be read must not fail a listing of all.
+     */
+    private <T> Iterator<T> describeEach(
+            ConnectorSession session,
+            Optional<String> schemaName,
+            UnaryOperator<Set<SchemaTableName>> relationFilter,
+            Function<SchemaTableName, T> redirected,
+            Function<SchemaTableName, Optional<T>> describe)
+    {
+        List<T> relations = new ArrayList<>();
         for (SchemaTableName name : relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName)))) {
             try {
-                HudiTableHandle table = getTableHandle(session, name, Optional.empty(), Optional.empty());
-                if (table != null) {
-                    relations.add(RelationColumnsMetadata.forTable(name, columns.metadata(table.layout())));
-                }
+                redirectTable(session, name).map(_ -> redirected.apply(name)).or(() -> describe.apply(name)).ifPresent(relations::add);
             }
             catch (TrinoException e) {
-                log.warn("Leaving table %s out of a listing of columns: %s", name, e.getMessage());
+                if (!e.getErrorCode().equals(UNSUPPORTED_TABLE_TYPE.toErrorCode())) {
+                    log.warn("Leaving table %s out of a listing: %s", name, e.getMessage());
+                }
             }
         }
         return relations.iterator();
     }
 
     @Override
-    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    public void validateScan(ConnectorSession session, ConnectorTableHandle table)
     {
-        return relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName))).stream()
-                .map(name -> RelationCommentMetadata.forRelation(name, Optional.empty()))
-                .iterator();
+        if (StockSessionProperties.isPartitionFilterRequired(session)) {
+            TableDefinition.checkPartitionFilter((HudiTableHandle) table);
+        }
     }
 
     @Override

@@ -24,6 +24,7 @@ import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.timeline.ImmutableFileCache;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
+import io.trino.plugin.hive.parquet.ParquetWriterConfig;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.function.table.ConnectorTableFunction;
 
@@ -46,9 +47,10 @@ final class HudiMorModule
     {
         configBinder(binder).bindConfig(HudiConfig.class);
         configBinder(binder).bindConfig(ParquetReaderConfig.class);
-        configBinder(binder).bindConfig(WarehouseConfig.class);
+        configBinder(binder).bindConfig(StockConfig.class);
+        // Of no use to a reader, but the stock connector accepts it
+        configBinder(binder).bindConfig(ParquetWriterConfig.class);
 
-        binder.bind(TableCatalog.class).to(WarehouseCatalog.class).in(SINGLETON);
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
         binder.bind(HudiSessionProperties.class).in(SINGLETON);

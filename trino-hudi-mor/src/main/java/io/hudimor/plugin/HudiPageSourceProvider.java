@@ -104,7 +104,7 @@ final class HudiPageSourceProvider
     private ReadOptions readOptions(ConnectorSession session)
     {
         return new ReadOptions(
-                formats,
+                new FormatOptions(StockSessionProperties.parquetOptions(session, formats.parquet()), formats.hfileBlocks()),
                 isRecordPositionsEnabled(session),
                 min(mergeMemoryBudget(session).toBytes(), MAX_BUDGET_BYTES),
                 memoryCeiling,

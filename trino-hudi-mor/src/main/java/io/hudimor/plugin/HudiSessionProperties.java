@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
+import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
@@ -38,7 +39,7 @@ final class HudiSessionProperties
     private final List<PropertyMetadata<?>> properties;
 
     @Inject
-    HudiSessionProperties(HudiConfig config)
+    HudiSessionProperties(HudiConfig config, StockConfig stock, ParquetReaderConfig parquet)
     {
         properties = ImmutableList.<PropertyMetadata<?>>builder()
                 .add(enumProperty(QUERY_TYPE, "SNAPSHOT merges log files; READ_OPTIMIZED reads base files alone", QueryType.class, config.getQueryType(), false))
@@ -51,6 +52,7 @@ final class HudiSessionProperties
                         config.getMaxSplitSize(),
                         size -> checkPositive(MAX_SPLIT_SIZE, size),
                         false))
+                .addAll(StockSessionProperties.properties(stock, parquet))
                 .build();
     }
 

@@ -40,14 +40,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.plugin.HudiSessionProperties.maxSplitSize;
 import static io.hudimor.plugin.HudiSessionProperties.queryType;
-import static java.lang.Math.clamp;
 
 final class HudiSplitManager
         implements ConnectorSplitManager
 {
-    private static final long STANDARD_SPLIT_BYTES = 128 << 20;
-    private static final double MIN_WEIGHT = 0.05;
-
     private final HudiTransactions transactions;
     private final TableColumns columns;
     private final ExecutorService executor;
@@ -71,15 +67,17 @@ final class HudiSplitManager
         HudiTableHandle scan = (HudiTableHandle) handle;
         HudiTable table = transactions.tables(transaction).get(session, scan);
         // Read here and not with the table, as a view is analyzed without the session's properties
-        boolean withLogs = queryType(session) == QueryType.SNAPSHOT;
+        boolean withLogs = queryType(session) == QueryType.SNAPSHOT && !scan.baseFilesOnly();
         long maxSplitBytes = maxSplitSize(session).toBytes();
+        SplitPolicy policy = StockSessionProperties.splitPolicy(session);
         return new HudiSplitSource(
                 dynamicFilter -> new SlicePlanner(
                         table,
                         new HudiTable.Snapshot(scan.descriptor(), scan.visible()),
                         columns.toScanColumns(scan.layout(), dynamicFilter.intersect(scan.predicate())),
                         withLogs).tasks(),
-                slice -> splits(slice, maxSplitBytes),
+                slice -> splits(slice, maxSplitBytes, policy),
+                policy,
                 executor);
     }
 
@@ -90,11 +88,11 @@ final class HudiSplitManager
         return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
     }
 
-    private static List<ConnectorSplit> splits(FileSlice slice, long maxSplitBytes)
+    private static List<ConnectorSplit> splits(FileSlice slice, long maxSplitBytes, SplitPolicy policy)
     {
         List<SlicePart> parts = SlicePart.divide(slice, maxSplitBytes);
         double bytes = (double) (slice.baseBytes() + slice.logBytes()) / parts.size();
-        SplitWeight weight = SplitWeight.fromProportion(clamp(bytes / STANDARD_SPLIT_BYTES, MIN_WEIGHT, 1));
+        SplitWeight weight = policy.weigh(bytes);
         return parts.stream().map(part -> new HudiSplit(slice, part, weight)).collect(toImmutableList());
     }
 }

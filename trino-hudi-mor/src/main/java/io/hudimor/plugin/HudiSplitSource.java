@@ -32,7 +32,10 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.lang.Math.min;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.function.Function.identity;
 
 /**
  * Hands out splits while planning goes on. Planning runs a few tasks ahead of the engine, and no further.
@@ -40,31 +43,37 @@ import static java.util.concurrent.CompletableFuture.supplyAsync;
 final class HudiSplitSource
         implements ConnectorSplitSource
 {
-    private static final int TASKS_AHEAD = 16;
-
     private final Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner;
     private final Function<FileSlice, List<ConnectorSplit>> splitter;
+    private final SplitPolicy policy;
     private final Executor executor;
 
     private final Deque<Supplier<List<FileSlice>>> waiting = new ArrayDeque<>();
     private final Deque<CompletableFuture<List<FileSlice>>> running = new ArrayDeque<>();
     private final Deque<ConnectorSplit> ready = new ArrayDeque<>();
+    private long nextBatchNanos = System.nanoTime();
     private boolean planned;
     private boolean closed;
 
     /**
      * @param planner gives the tasks for a dynamic filter
      */
-    HudiSplitSource(Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner, Function<FileSlice, List<ConnectorSplit>> splitter, Executor executor)
+    HudiSplitSource(Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner, Function<FileSlice, List<ConnectorSplit>> splitter, SplitPolicy policy, Executor executor)
     {
         this.planner = planner;
         this.splitter = splitter;
+        this.policy = policy;
         this.executor = executor;
     }
 
     @Override
-    public synchronized CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
+    public synchronized CompletableFuture<List<ConnectorSplit>> getNextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
     {
+        int maxSize = policy.batchSize(requested);
+        long pause = nextBatchNanos - System.nanoTime();
+        if (pause > 0) {
+            return supplyAsync(() -> next(maxSize), delayedExecutor(pause, NANOSECONDS, executor)).thenCompose(identity());
+        }
         if (planned || closed) {
             return next(maxSize);
         }
@@ -94,12 +103,14 @@ final class HudiSplitSource
         if (ready.isEmpty() && !running.isEmpty()) {
             return running.getFirst().thenComposeAsync(_ -> next(maxSize), executor);
         }
-        return completedFuture(Stream.generate(ready::removeFirst).limit(min(maxSize, ready.size())).collect(toImmutableList()));
+        int size = min(maxSize, ready.size());
+        nextBatchNanos = System.nanoTime() + policy.pauseNanos(size);
+        return completedFuture(Stream.generate(ready::removeFirst).limit(size).collect(toImmutableList()));
     }
 
     private void startTasks()
     {
-        while (running.size() < TASKS_AHEAD && !waiting.isEmpty()) {
+        while (running.size() < policy.tasksAhead() && !waiting.isEmpty()) {
             running.add(supplyAsync(waiting.removeFirst(), executor));
         }
     }

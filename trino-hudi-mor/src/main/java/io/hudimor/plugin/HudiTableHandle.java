@@ -27,10 +27,11 @@ import java.util.OptionalLong;
 /**
  * Everything that the splits of a scan share.
  *
+ * @param baseFilesOnly whether the name is a metastore's read-optimized entry
  * @param predicate only prunes; the engine still applies it
  * @param limit the rows after which a split may stop
  */
-public record HudiTableHandle(SchemaTableName name, TableDescriptor descriptor, VisibleInstants visible, TupleDomain<HudiColumnHandle> predicate, OptionalLong limit)
+public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, TableDescriptor descriptor, VisibleInstants visible, TupleDomain<HudiColumnHandle> predicate, OptionalLong limit)
         implements ConnectorTableHandle
 {
     TableLayout layout()
@@ -40,18 +41,21 @@ public record HudiTableHandle(SchemaTableName name, TableDescriptor descriptor, 
 
     HudiTableHandle withPredicate(TupleDomain<HudiColumnHandle> newPredicate)
     {
-        return new HudiTableHandle(name, descriptor, visible, newPredicate, limit);
+        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, newPredicate, limit);
     }
 
     HudiTableHandle withLimit(long newLimit)
     {
-        return new HudiTableHandle(name, descriptor, visible, predicate, OptionalLong.of(newLimit));
+        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, predicate, OptionalLong.of(newLimit));
     }
 
     @Override
     public String toString()
     {
         StringBuilder text = new StringBuilder(name.toString());
+        if (baseFilesOnly) {
+            text.append(" read-optimized");
+        }
         if (!predicate.isAll()) {
             text.append(" pruned by ").append(predicate.getDomains().map(Map::keySet).orElse(ImmutableSet.of()));
         }

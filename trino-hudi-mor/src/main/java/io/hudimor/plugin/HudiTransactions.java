@@ -26,21 +26,25 @@ import static java.util.Objects.requireNonNull;
 
 final class HudiTransactions
 {
+    private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
     private final TableLoader loader;
+    private final long maxEntries;
     private final Map<ConnectorTransactionHandle, OpenTables> transactions = new ConcurrentHashMap<>();
 
     @Inject
-    HudiTransactions(TrinoFileSystemFactory fileSystems, TableLoader loader)
+    HudiTransactions(TableCatalog catalog, TrinoFileSystemFactory fileSystems, TableLoader loader, StockConfig config)
     {
+        this.catalog = catalog;
         this.fileSystems = fileSystems;
         this.loader = loader;
+        this.maxEntries = config.getPerTransactionMetastoreCacheMaximumSize();
     }
 
     ConnectorTransactionHandle begin()
     {
         HudiTransactionHandle transaction = new HudiTransactionHandle(UUID.randomUUID());
-        transactions.put(transaction, new OpenTables(fileSystems, loader));
+        transactions.put(transaction, new OpenTables(catalog, fileSystems, loader, maxEntries));
         return transaction;
     }
 

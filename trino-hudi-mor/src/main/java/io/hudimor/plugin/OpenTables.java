@@ -14,12 +14,18 @@
 package io.hudimor.plugin;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.storage.Storage;
+import io.trino.cache.SafeCaches;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 
 import java.util.Map;
@@ -27,31 +33,55 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
+import static com.google.common.base.Throwables.throwIfUnchecked;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static io.trino.cache.CacheUtils.uncheckedCacheGet;
+import static java.util.Objects.requireNonNullElse;
+
 /**
  * The tables of one transaction. Each timeline is listed once, so all scans of a table see the same commit.
  */
 final class OpenTables
 {
+    private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
     private final TableLoader loader;
+    private final Cache<SchemaTableName, Optional<TableEntry>> entries;
     private final Map<Location, Supplier<Optional<HudiTable>>> tables = new ConcurrentHashMap<>();
 
-    OpenTables(TrinoFileSystemFactory fileSystems, TableLoader loader)
+    OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, TableLoader loader, long maxEntries)
     {
+        this.catalog = catalog;
         this.fileSystems = fileSystems;
         this.loader = loader;
+        this.entries = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(maxEntries));
     }
 
-    /**
-     * Empty if there is no table at this location.
-     */
-    Optional<HudiTable> open(ConnectorSession session, Location location)
+    Optional<TableEntry> find(ConnectorSession session, SchemaTableName name)
     {
-        return tables.computeIfAbsent(location, _ -> Suppliers.memoize(() -> loader.load(new Storage(fileSystems.create(session)), location))).get();
+        try {
+            return uncheckedCacheGet(entries, name, () -> catalog.findTable(session, name));
+        }
+        catch (UncheckedExecutionException e) {
+            throwIfUnchecked(requireNonNullElse(e.getCause(), e));
+            throw e;
+        }
+    }
+
+    HudiTable open(ConnectorSession session, TableEntry entry)
+    {
+        return open(session, entry.location()).orElseThrow(() -> new TrinoException(
+                HUDI_INVALID_METADATA,
+                "Table %s has no .hoodie/hoodie.properties at %s. Correct the location in the metastore, or unregister the table".formatted(entry.name(), entry.location())));
     }
 
     HudiTable get(ConnectorSession session, HudiTableHandle table)
     {
         return open(session, Location.of(table.descriptor().location())).orElseThrow(() -> new TableNotFoundException(table.name()));
+    }
+
+    private Optional<HudiTable> open(ConnectorSession session, Location location)
+    {
+        return tables.computeIfAbsent(location, _ -> Suppliers.memoize(() -> loader.load(new Storage(fileSystems.create(session)), location))).get();
     }
 }

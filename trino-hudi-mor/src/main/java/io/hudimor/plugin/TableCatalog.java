@@ -13,7 +13,7 @@
  */
 package io.hudimor.plugin;
 
-import io.trino.filesystem.Location;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -25,9 +25,22 @@ import java.util.Optional;
  */
 interface TableCatalog
 {
+    boolean isMetastore();
+
     List<String> listSchemas(ConnectorSession session);
 
     List<SchemaTableName> listTables(ConnectorSession session, String schema);
 
-    Optional<Location> findTable(ConnectorSession session, SchemaTableName name);
+    /**
+     * Refuses an entry that is not a Hudi table.
+     */
+    Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name);
+
+    /**
+     * The table of another catalog that stands in for this name.
+     */
+    default Optional<CatalogSchemaTableName> redirect(ConnectorSession session, SchemaTableName name)
+    {
+        return Optional.empty();
+    }
 }

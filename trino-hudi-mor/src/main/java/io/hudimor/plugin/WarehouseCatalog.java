@@ -49,7 +49,13 @@ final class WarehouseCatalog
     WarehouseCatalog(TrinoFileSystemFactory fileSystems, WarehouseConfig config)
     {
         this.fileSystems = fileSystems;
-        this.warehouse = Location.of(requireNonNull(config.getWarehouse()).replaceFirst("(?<=[^/:])/+$", ""));
+        this.warehouse = TableEntry.parseFolder(requireNonNull(config.getWarehouse()));
+    }
+
+    @Override
+    public boolean isMetastore()
+    {
+        return false;
     }
 
     @Override
@@ -77,7 +83,12 @@ final class WarehouseCatalog
     }
 
     @Override
-    public Optional<Location> findTable(ConnectorSession session, SchemaTableName name)
+    public Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name)
+    {
+        return findFolder(session, name).map(folder -> TableEntry.of(name, folder));
+    }
+
+    private Optional<Location> findFolder(ConnectorSession session, SchemaTableName name)
     {
         if (!isFolderName(name.getSchemaName()) || !isFolderName(name.getTableName())) {
             return Optional.empty();

@@ -13,13 +13,20 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
+import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
 import org.jspecify.annotations.Nullable;
 
+import static com.google.common.base.Strings.nullToEmpty;
+
 public final class WarehouseConfig
 {
+    static final String WAREHOUSE = "hudi.warehouse";
+
     private @Nullable String warehouse;
 
     @NotNull
@@ -28,11 +35,23 @@ public final class WarehouseConfig
         return warehouse;
     }
 
-    @Config("hudi.warehouse")
+    @Config(WAREHOUSE)
     @ConfigDescription("Location of a folder of schemas, a folder of tables, or one table")
     public WarehouseConfig setWarehouse(@Nullable String warehouse)
     {
         this.warehouse = warehouse;
         return this;
+    }
+
+    @AssertTrue(message = "hudi.warehouse must be a location such as s3://bucket/folder or local:///folder, with no empty, . or .. part in its path")
+    public boolean isWarehouseValid()
+    {
+        try {
+            String path = TableEntry.parseFolder(nullToEmpty(warehouse)).path();
+            return path.isEmpty() || Splitter.on('/').splitToStream(path).noneMatch(ImmutableSet.of("", ".", "..")::contains);
+        }
+        catch (IllegalArgumentException _) {
+            return false;
+        }
     }
 }

@@ -22,6 +22,8 @@ import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.operator.OperatorStats;
 import io.trino.spi.Plugin;
 import io.trino.spi.QueryId;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorFactory;
 import io.trino.spi.metrics.Count;
 import io.trino.testing.DistributedQueryRunner;
@@ -36,6 +38,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static io.trino.testing.TestingSession.testSessionBuilder;
 import static io.trino.testing.assertions.Assert.assertEventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -68,6 +71,16 @@ final class SharedTrino
     static SqlClient newCatalog(Map<String, String> properties)
     {
         return addCatalog("hudi_" + NAMES.incrementAndGet(), properties);
+    }
+
+    /**
+     * A catalog with just these properties, on Trino's own file systems.
+     */
+    static SqlClient newUnwatchedCatalog(Map<String, String> properties)
+    {
+        String name = "hudi_" + NAMES.incrementAndGet();
+        RUNNER.createCatalog(name, "hudi_mor_unwatched", properties);
+        return new SqlClient(RUNNER.getCoordinator().getBaseUrl(), name, ImmutableList.of());
     }
 
     /**
@@ -135,13 +148,29 @@ final class SharedTrino
                 @Override
                 public Iterable<ConnectorFactory> getConnectorFactories()
                 {
-                    return ImmutableList.of(new HudiConnectorFactory(Optional.of(fileSystems)));
+                    return ImmutableList.of(new HudiConnectorFactory(Optional.of(fileSystems)), new UnwatchedFactory());
                 }
             });
             return runner;
         }
         catch (Exception e) {
             throw new RuntimeException(e);
+        }
+    }
+
+    private static final class UnwatchedFactory
+            implements ConnectorFactory
+    {
+        @Override
+        public String getName()
+        {
+            return "hudi_mor_unwatched";
+        }
+
+        @Override
+        public Connector create(String catalogName, Map<String, String> config, ConnectorContext context)
+        {
+            return getOnlyElement(new HudiMorPlugin().getConnectorFactories()).create(catalogName, config, context);
         }
     }
 }

@@ -1,0 +1,40 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.filesystem.cache.CacheKeyProvider;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Tells Trino's file cache when two reads are of the same bytes. A log of table version 6 grows in place,
+ * so the length is part of the key. Unlike Trino's default key, so is the bucket.
+ */
+final class HudiCacheKeyProvider
+        implements CacheKeyProvider
+{
+    @Override
+    public Optional<String> getCacheKey(TrinoInputFile file)
+            throws IOException
+    {
+        // Hudi rewrites these in place, perhaps at the same length and within one tick of the store's clock
+        String name = file.location().fileName();
+        if (name.startsWith("hoodie.properties") || name.equals("_version_") || name.equals("index.json")) {
+            return Optional.empty();
+        }
+        return Optional.of(file.location() + "#" + file.lastModified() + "#" + file.length());
+    }
+}

@@ -1,0 +1,50 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableMap;
+import io.trino.filesystem.Location;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a catalog says of a table.
+ *
+ * @param baseFilesOnly whether the entry is a metastore's read-optimized view of the table
+ * @param columnComments by lower-case column name
+ */
+record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, Optional<String> comment, Map<String, String> columnComments)
+{
+    TableEntry
+    {
+        columnComments = ImmutableMap.copyOf(columnComments);
+    }
+
+    static TableEntry of(SchemaTableName name, Location location)
+    {
+        return new TableEntry(name, location, false, Optional.empty(), ImmutableMap.of());
+    }
+
+    /**
+     * One spelling for a folder, with or without slashes at its end.
+     *
+     * @throws IllegalArgumentException if the text is no location
+     */
+    static Location parseFolder(String text)
+    {
+        return Location.of(text.replaceFirst("(?<=[^/:])/+$", ""));
+    }
+}
