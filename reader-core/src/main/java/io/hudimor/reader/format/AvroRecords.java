@@ -41,8 +41,9 @@ public final class AvroRecords
 {
     private static final int MAX_RECORD_BYTES = 256 << 20;
     private static final int FETCH_BYTES = 4 << 20;
-    private static final int BATCH_RECORDS = 1024;
-    private static final int BATCH_BYTES = 1 << 20;
+    private static final int BATCH_RECORDS = 2048;
+    private static final int BATCH_BYTES = 256 << 10;
+    private static final int CACHE_LINE_BYTES = 64;
 
     private final FileBytes bytes;
     private final AvroSchemas.Parsed schema;
@@ -124,6 +125,10 @@ public final class AvroRecords
             byte[] data = window.data();
             int[] starts = new int[min(BATCH_RECORDS, count - row)];
             int[] ends = new int[starts.length];
+            // Following the lengths would wait for memory at each record. Loads in sequence are fetched ahead
+            for (int line = first; line < limit; line += CACHE_LINE_BYTES) {
+                ends[0] += data[line];
+            }
             int size = 0;
             int offset = first;
             while (size < starts.length && offset <= limit - Integer.BYTES) {

@@ -21,6 +21,7 @@ import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 import static io.hudimor.reader.error.FileErrors.undecodable;
 
@@ -31,12 +32,17 @@ final class LibraryPage
         extends LazyPage
 {
     private final String file;
-    private final SourcePage source;
+    private final IntFunction<Block> source;
     private int @Nullable [] selected;
 
     LibraryPage(String file, SourcePage source)
     {
-        super(source.getChannelCount(), source.getPositionCount());
+        this(file, source.getChannelCount(), source.getPositionCount(), source::getBlock);
+    }
+
+    LibraryPage(String file, int channelCount, int positionCount, IntFunction<Block> source)
+    {
+        super(channelCount, positionCount);
         this.file = file;
         this.source = source;
     }
@@ -45,7 +51,7 @@ final class LibraryPage
     protected Block load(int channel)
     {
         try {
-            Block block = source.getBlock(channel);
+            Block block = source.apply(channel);
             if (selected == null) {
                 return block;
             }

@@ -52,15 +52,17 @@ final class ParquetBatchReader
     private final String file;
     private final AggregatedMemoryContext memory = newSimpleAggregatedMemoryContext();
     private final ParquetReader reader;
+    private final Optional<GzipKeyColumn> keys;
     // The rows that the reader has yet to return, in order
     private final Deque<Rows> remaining = new ArrayDeque<>();
 
     private record Rows(int start, int end) {}
 
-    ParquetBatchReader(Optional<String> createdBy, List<Column> columns, List<RowGroupInfo> rowGroups, ParquetDataSource source, ParquetReaderOptions options, TupleDomainParquetPredicate predicate)
+    ParquetBatchReader(Optional<String> createdBy, List<Column> columns, List<RowGroupInfo> rowGroups, ParquetDataSource source, ParquetReaderOptions options, TupleDomainParquetPredicate predicate, Optional<GzipKeyColumn> keys)
             throws IOException
     {
         file = source.getId().toString();
+        this.keys = keys;
         Optional<FilterPredicate> filter = options.isUseColumnIndex() ? predicate.toParquetFilter(DateTimeZone.UTC) : Optional.empty();
         Set<ColumnPath> paths = ParquetReader.getPrimitiveFields(Lists.transform(columns, Column::field)).stream()
                 .map(field -> ColumnPath.get(field.getDescriptor().getPath()))
@@ -96,7 +98,7 @@ final class ParquetBatchReader
         }
         try {
             SourcePage page = requireNonNull(reader.nextPage(), "it has fewer rows than its footer says");
-            return number(new LibraryPage(file, page));
+            return number(keys.isPresent() ? keys.get().prependTo(page) : new LibraryPage(file, page));
         }
         catch (IOException | RuntimeException e) {
             throw undecodable(file, e);
@@ -134,7 +136,7 @@ final class ParquetBatchReader
     @Override
     public long retainedBytes()
     {
-        return memory.getBytes();
+        return memory.getBytes() + keys.map(GzipKeyColumn::retainedBytes).orElse(0L);
     }
 
     @Override

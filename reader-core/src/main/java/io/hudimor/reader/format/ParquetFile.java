@@ -55,6 +55,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Strings.nullToEmpty;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
@@ -210,7 +211,20 @@ final class ParquetFile
             if (!matching.isEmpty() && !mayHoldKeys(predicate)) {
                 matching.clear();
             }
-            return new ParquetBatchReader(Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), read, matching, source, options, filter);
+            Optional<String> createdBy = Optional.ofNullable(footer.getFileMetaData().getCreatedBy());
+            // A merge asks for the key first. A predicate could skip pages
+            if (domains.isAll() && !read.isEmpty() && read.getFirst().name().equals(MetaColumns.RECORD_KEY) && read.getFirst().field() instanceof PrimitiveField key) {
+                List<ColumnChunkMetadata> chunks = new ArrayList<>();
+                for (RowGroupInfo group : matching) {
+                    chunks.add(group.prunedBlockMetadata().getColumnChunkMetaData(key.getDescriptor()));
+                    checkArgument(chunks.getLast().getValueCount() == group.prunedBlockMetadata().getRowCount(), "a row group has more or fewer record keys than rows");
+                }
+                if (chunks.stream().allMatch(GzipKeyColumn::canRead)) {
+                    GzipKeyColumn keys = new GzipKeyColumn(key, chunks, createdBy, source, options);
+                    return new ParquetBatchReader(createdBy, read.subList(1, read.size()), matching, source, options, filter, Optional.of(keys));
+                }
+            }
+            return new ParquetBatchReader(createdBy, read, matching, source, options, filter, Optional.empty());
         }
         catch (IOException | RuntimeException e) {
             throw undecodable(bytes.name(), e);

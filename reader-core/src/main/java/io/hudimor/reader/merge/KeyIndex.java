@@ -13,136 +13,35 @@
  */
 package io.hudimor.reader.merge;
 
-import java.util.Arrays;
-
-import static io.airlift.slice.SizeOf.sizeOf;
-
 /**
- * Numbers distinct keys from 0, in an open-addressing hash table.
+ * Numbers distinct keys from 0, in the order in which they first come.
  */
-final class KeyIndex
+sealed interface KeyIndex
+        permits HashKeyIndex, PositionIndex
 {
-    private static final int MIN_CAPACITY = 16;
-    private static final int SLOTS_PER_KEY = 2;
-    private static final int KEYS_PER_FILTER_WORD = 4;
+    /**
+     * The keys of a batch that are known, in the order of the batch.
+     */
+    record Matches(int count, int[] indexes, int[] numbers) {}
 
-    private final Values keys;
-    // The low half of the key's hash above its number plus one, so that a slot of 0 is free
-    private long[] slots = new long[MIN_CAPACITY * SLOTS_PER_KEY];
-    // Two bits for each key. Most base rows have no log record, and this stays in the processor's cache where the slots do not
-    private long[] filter = {};
-    private int size;
-
-    KeyIndex(boolean text)
-    {
-        keys = Values.empty(text);
-        keys.resize(MIN_CAPACITY);
-    }
-
-    int size()
-    {
-        return size;
-    }
-
-    Values keys()
-    {
-        return keys;
-    }
+    int size();
 
     /**
-     * Returns how many keys there now is room for.
+     * By their numbers.
      */
-    int reserve(int additional)
-    {
-        int capacity = slots.length / SLOTS_PER_KEY;
-        if (size + additional <= capacity) {
-            return capacity;
-        }
-        capacity = Integer.highestOneBit(size + additional - 1) << 1;
-        long[] old = slots;
-        slots = new long[capacity * SLOTS_PER_KEY];
-        keys.resize(capacity);
-        int mask = slots.length - 1;
-        for (long entry : old) {
-            if (entry != 0) {
-                int slot = (int) (entry >>> Integer.SIZE) & mask;
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & mask;
-                }
-                slots[slot] = entry;
-            }
-        }
-        return capacity;
-    }
-
-    int findOrAdd(Values from, int index)
-    {
-        int hash = (int) from.hash(index);
-        int slot = probe(hash, from, index);
-        if (slots[slot] == 0) {
-            keys.set(size, from, index);
-            size++;
-            slots[slot] = ((long) hash << Integer.SIZE) | size;
-        }
-        return (int) slots[slot] - 1;
-    }
+    Values keys();
 
     /**
-     * Returns -1 for an unknown key.
+     * Must come before keys are added. Returns how many there now is room for.
      */
-    int find(Values from, int index)
-    {
-        return (int) slots[probe((int) from.hash(index), from, index)] - 1;
-    }
+    int reserve(int additional);
+
+    int[] findOrAdd(Values from, int count);
 
     /**
-     * The indexes of the keys that may be known. No key may be added afterwards.
+     * No key may be added afterwards.
      */
-    int[] candidates(Values from, int count)
-    {
-        if (filter.length == 0) {
-            filter = new long[slots.length / SLOTS_PER_KEY / KEYS_PER_FILTER_WORD];
-            for (int key = 0; key < size; key++) {
-                long hash = keys.hash(key);
-                filter[filterWord(hash)] |= filterBits(hash);
-            }
-        }
-        int[] candidates = new int[count];
-        int found = 0;
-        for (int index = 0; index < count; index++) {
-            long hash = from.hash(index);
-            candidates[found] = index;
-            // Adds 1 if no bit is missing, without a branch to mispredict
-            found += Long.numberOfTrailingZeros(filterBits(hash) & ~filter[filterWord(hash)]) >>> 6;
-        }
-        return Arrays.copyOf(candidates, found);
-    }
+    Matches find(Values from, int count);
 
-    long retainedBytes()
-    {
-        return sizeOf(slots) + sizeOf(filter) + keys.retainedBytes();
-    }
-
-    private int probe(int hash, Values from, int index)
-    {
-        int mask = slots.length - 1;
-        int slot = hash & mask;
-        for (long entry = slots[slot]; entry != 0; entry = slots[slot]) {
-            if ((int) (entry >>> Integer.SIZE) == hash && keys.isSameKey((int) entry - 1, from, index)) {
-                break;
-            }
-            slot = (slot + 1) & mask;
-        }
-        return slot;
-    }
-
-    private int filterWord(long hash)
-    {
-        return (int) hash & (filter.length - 1);
-    }
-
-    private static long filterBits(long hash)
-    {
-        return (1L << (hash >>> 32)) | (1L << (hash >>> 38));
-    }
+    long retainedBytes();
 }

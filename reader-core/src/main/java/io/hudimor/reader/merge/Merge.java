@@ -27,10 +27,12 @@ public final class Merge
     private final SpillStore spill;
     private final SpillingSurvivors survivors;
 
-    public Merge(ChangeEncoder encoder, long budgetBytes, SpillStore spill)
+    public Merge(ChangeEncoder encoder, int baseRows, long budgetBytes, SpillStore spill)
     {
         this.spill = requireNonNull(spill, "spill is null");
-        this.survivors = new SpillingSurvivors(encoder, budgetBytes, spill, 0);
+        boolean direct = !encoder.hasTextKeys() && (long) baseRows * Integer.BYTES <= budgetBytes / 4;
+        KeyIndex index = direct ? new PositionIndex(baseRows) : new HashKeyIndex(encoder.hasTextKeys());
+        this.survivors = new SpillingSurvivors(encoder, index, budgetBytes, spill, 0);
     }
 
     public void addLogRecords(Changes records)

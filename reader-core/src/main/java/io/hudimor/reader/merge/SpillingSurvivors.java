@@ -46,13 +46,13 @@ final class SpillingSurvivors
     private int finishedPartitions;
     private @Nullable SpillingSurvivors partition;
 
-    SpillingSurvivors(ChangeEncoder encoder, long budgetBytes, SpillStore spill, int depth)
+    SpillingSurvivors(ChangeEncoder encoder, KeyIndex index, long budgetBytes, SpillStore spill, int depth)
     {
         this.encoder = encoder;
         this.budgetBytes = budgetBytes;
         this.spill = spill;
         this.depth = depth;
-        this.survivors = new Survivors(encoder);
+        this.survivors = new Survivors(encoder, index);
     }
 
     void fold(Changes records)
@@ -68,7 +68,7 @@ final class SpillingSurvivors
                 basePartitions.add(new SpilledChanges(spill, encoder));
             }
             survivors.export((row, flags, keys, orderings, index) -> logPartitions.get(partitionOf(keys, index)).add(row, flags, keys, orderings, index));
-            survivors = new Survivors(encoder);
+            survivors = new Survivors(encoder, new HashKeyIndex(encoder.hasTextKeys()));
         }
     }
 
@@ -99,7 +99,7 @@ final class SpillingSurvivors
         }
         if (partition == null) {
             Iterables.concat(logPartitions, basePartitions).forEach(SpilledChanges::finishWriting);
-            partition = new SpillingSurvivors(encoder, max(budgetBytes, MIN_PARTITION_BUDGET), spill, depth + 1);
+            partition = new SpillingSurvivors(encoder, new HashKeyIndex(encoder.hasTextKeys()), max(budgetBytes, MIN_PARTITION_BUDGET), spill, depth + 1);
         }
         SpilledChanges records = logPartitions.get(finishedPartitions);
         SpilledChanges base = basePartitions.get(finishedPartitions);

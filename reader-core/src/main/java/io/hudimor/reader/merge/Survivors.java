@@ -51,11 +51,11 @@ final class Survivors
         void add(int row, int flags, Values keys, Values orderings, int index);
     }
 
-    Survivors(ChangeEncoder encoder)
+    Survivors(ChangeEncoder encoder, KeyIndex index)
     {
         precedence = encoder.precedence();
         keepsHistory = encoder.keepsHistory();
-        index = new KeyIndex(encoder.hasTextKeys());
+        this.index = index;
         orderings = Values.empty(encoder.hasTextOrderings());
     }
 
@@ -67,10 +67,12 @@ final class Survivors
             orderings.resize(capacity);
             sources.resize(capacity);
         }
+        int known = index.size();
+        int[] survivors = index.findOrAdd(records.keys, records.count);
         for (int record = 0; record < records.count; record++) {
-            int known = index.size();
-            int survivor = index.findOrAdd(records.keys, record);
+            int survivor = survivors[record];
             if (survivor == known) {
+                known++;
                 replace(survivor, records, record, 0);
             }
             else {
@@ -128,11 +130,11 @@ final class Survivors
      */
     void resolve(Changes base, Resolution.Builder resolution)
     {
-        int[] candidates = index.candidates(base.keys, base.count);
-        for (int row : candidates) {
-            int survivor = index.find(base.keys, row);
-            if (survivor >= 0 && !has(flags[survivor], CONSUMED)) {
-                resolve(survivor, base, row, resolution);
+        KeyIndex.Matches matches = index.find(base.keys, base.count);
+        for (int match = 0; match < matches.count(); match++) {
+            int survivor = matches.numbers()[match];
+            if (!has(flags[survivor], CONSUMED)) {
+                resolve(survivor, base, matches.indexes()[match], resolution);
             }
         }
     }

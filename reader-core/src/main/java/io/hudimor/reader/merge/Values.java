@@ -137,6 +137,14 @@ final class Values
         return text ? numbers[index] : mix(numbers[index] ^ SEED, MULTIPLIER);
     }
 
+    /**
+     * Brings a value into the processor's cache. The result means nothing, but must be stored for the loads to happen.
+     */
+    int touch(int index)
+    {
+        return (int) numbers[index] + (text && starts[index] < ends[index] ? bytes[starts[index]] : 0);
+    }
+
     boolean isSameKey(int index, Values other, int otherIndex)
     {
         return numbers[index] == other.numbers[otherIndex] &&

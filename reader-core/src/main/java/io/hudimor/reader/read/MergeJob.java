@@ -133,11 +133,16 @@ final class MergeJob
         if (admission.blocks().stream().anyMatch(LogBlock::isPartial)) {
             keys = keys.withoutFields();
         }
-        int baseRows = files.base().map(ColumnarFile::rowCount).orElse(0);
+        int baseRows = baseRows();
         // An HFile block is in the order of its keys
         boolean byPosition = !admission.blocks().isEmpty() && admission.blocks().stream()
                 .allMatch(block -> block.kind() != LogBlock.Kind.HFILE && block.positions().filter(positions -> positions.maximum() < baseRows).isPresent());
         return new Attempt(admission, byPosition);
+    }
+
+    private int baseRows()
+    {
+        return files.base().map(ColumnarFile::rowCount).orElse(0);
     }
 
     long retainedBytes()
@@ -181,7 +186,7 @@ final class MergeJob
             this.byPosition = byPosition;
             this.headerBytes = admission.blocks().stream().mapToLong(LogBlock::retainedBytes).sum();
             this.encoder = new ChangeEncoder(name, table.properties(), table.schema(), rule, byPosition);
-            this.merge = new Merge(encoder, options.memoryBudget() - logs.retainedBytes(), spillSpace.newStore(name, spilledBytes::add));
+            this.merge = new Merge(encoder, baseRows(), options.memoryBudget() - logs.retainedBytes(), spillSpace.newStore(name, spilledBytes::add));
             this.folder = new LogFolder(files, logs, admission.blocks(), encoder, keys, merge, byPosition);
         }
 
