@@ -64,8 +64,20 @@ public final class CorpusFiles
      */
     public static Path copy(String name, Path parent)
     {
-        Path table = parent.resolve(name).toAbsolutePath().normalize();
-        try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(Files.newInputStream(TABLES.resolve(name + ".zip"))))) {
+        return unpack(TABLES.resolve(name + ".zip"), parent.resolve(name).toAbsolutePath().normalize());
+    }
+
+    /**
+     * Tables that a snapshot query must refuse, each a zip beside a JSON file.
+     */
+    public static Path refusedFolder()
+    {
+        return TABLES.resolveSibling("refused");
+    }
+
+    public static Path unpack(Path archive, Path table)
+    {
+        try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(Files.newInputStream(archive)))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path target = table.resolve(entry.getName()).normalize();
                 checkArgument(target.startsWith(table), "Entry is outside the table: %s", entry);

@@ -42,8 +42,14 @@ public record CorpusLogBlock(String file, Map<Integer, Slice> header, Slice cont
     public static List<CorpusLogBlock> ofType(int type)
             throws IOException
     {
+        return ofType(type, CorpusFiles.tableNames());
+    }
+
+    public static List<CorpusLogBlock> ofType(int type, List<String> tables)
+            throws IOException
+    {
         ImmutableList.Builder<CorpusLogBlock> blocks = ImmutableList.builder();
-        for (String table : CorpusFiles.tableNames()) {
+        for (String table : tables) {
             for (Path file : CorpusFiles.filesUnder(CorpusFiles.table(table))) {
                 if (file.getFileName().toString().matches("\\..*\\.log\\.[\\d_-]+")) {
                     addBlocks(file, type, blocks);
