@@ -157,7 +157,7 @@ final class InlineLogScanner
     private LogBlock block(long start, int type, Map<Header, String> headers, long contentStart, long contentLength, long lead)
     {
         Kind kind = switch (type) {
-            case 0 -> "0".equals(headers.get(Header.COMMAND_BLOCK_TYPE)) ? Kind.ROLLBACK : Kind.UNKNOWN;
+            case 0 -> Kind.ROLLBACK;
             case 1 -> Kind.DELETES;
             case 3 -> Kind.AVRO;
             case 4 -> Kind.HFILE;
@@ -165,6 +165,10 @@ final class InlineLogScanner
             case 6 -> Kind.CHANGES;
             default -> Kind.UNKNOWN;
         };
+        // A command applies whatever its instant is, so it cannot be passed over as uncommitted
+        if (kind == Kind.ROLLBACK && !"0".equals(headers.get(Header.COMMAND_BLOCK_TYPE))) {
+            throw unsupported(bytes.name(), "an unknown command at offset " + start);
+        }
         int skipped = 0;
         if (kind == Kind.AVRO || kind == Kind.CHANGES) {
             checkArgument(contentLength >= Long.BYTES, "the block's content is cut short");
