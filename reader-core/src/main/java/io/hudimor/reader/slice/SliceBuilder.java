@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.slice;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -45,6 +46,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -75,6 +77,10 @@ public final class SliceBuilder
         this.visible = requireNonNull(visible, "visible is null");
         this.commits = ImmutableList.copyOf(commits);
         this.completionTime = requireNonNull(completionTime, "completionTime is null");
+        commits.stream()
+                .flatMap(commit -> Sets.union(commit.filesByPartition().keySet(), commit.replacedFileIdsByPartition().keySet()).stream())
+                .distinct()
+                .forEach(this::checkIsFolder);
     }
 
     /**
@@ -172,8 +178,19 @@ public final class SliceBuilder
                         .formatted(path(partition, file.fileName()))));
     }
 
+    /**
+     * Hudi stores a partition such as {@code /a} in folder {@code a}, where it would match neither its commits nor a predicate.
+     */
+    private void checkIsFolder(String partition)
+    {
+        if (!partition.isEmpty() && Splitter.on('/').splitToStream(partition).anyMatch(level -> level.isEmpty() || level.equals(".") || level.equals(".."))) {
+            throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has a partition '%s', which is not the path of a folder in it. Rewrite the table with URL-encoded partition paths"
+                    .formatted(table, partition));
+        }
+    }
+
     private String path(String partition, String fileName)
     {
-        return Storage.resolve(table, partition).appendPath(fileName).toString();
+        return Storage.resolve(Storage.resolve(table, partition), fileName).toString();
     }
 }
