@@ -27,6 +27,7 @@ import java.util.concurrent.Executor;
 
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.storage.Storage.readWhole;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
@@ -53,6 +54,9 @@ public final class Commits
 
     public CommitMetadata get(TimelineInstant write)
     {
+        if (write.action().equals("replacecommit") && write.file().length() == 0) {
+            throw corrupt(timeline.folder().appendPath(write.file().path()).toString(), "it is empty, so the file groups that it replaced are unknown");
+        }
         return cache.get(CommitMetadata.class, timeline.folder(), write.file(), () -> CommitMetadata.parse(content(write)), CommitMetadata::retainedBytes);
     }
 
