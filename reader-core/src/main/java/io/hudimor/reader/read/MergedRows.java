@@ -21,6 +21,7 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.Combinations;
+import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.RowCombiner;
 import io.hudimor.reader.merge.SpillStore;
 import io.hudimor.reader.read.ReadMetrics.Counter;
@@ -51,6 +52,8 @@ final class MergedRows
     private final ResolvedSlice resolved;
     private final List<RowGroup> rowGroups;
     private final Optional<RowCombiner> combiner;
+    // Combined rows of which no column is wanted
+    private final int countedRows;
     private final Optional<MergeCache.Rows> cache;
 
     /**
@@ -66,7 +69,8 @@ final class MergedRows
         int endRow = rowGroups.isEmpty() ? 0 : rowGroups.getLast().endRow();
         Combinations owned = resolved.resolution().combinations()
                 .withBaseRows(row -> row == Combinations.NO_BASE_ROW ? rows.part().index() == 0 : row >= firstRow && row < endRow);
-        this.combiner = owned.size() == 0
+        this.countedRows = rows.fields().isEmpty() && rows.files().table().mergeRule().fill() != MergeRule.Fill.HISTORY ? owned.size() : 0;
+        this.combiner = owned.size() == countedRows
                 ? Optional.empty()
                 : Optional.of(new RowCombiner(owned, rows.files().table().mergeRule(), rows.fields(), memoryBudget, spill));
         this.cache = cache.filter(_ -> combiner.isEmpty() && !rows.fields().isEmpty());
@@ -84,7 +88,7 @@ final class MergedRows
             stages.add(Stage.ofPages(cached.get()));
         }
         else if (rows.fields().isEmpty() && combiner.isEmpty()) {
-            stages.add(Stage.ofPages(ImmutableList.of(new Page(resolved.blocks().stream().mapToInt(this::ownedLiveRecords).sum()))));
+            stages.add(Stage.ofPages(ImmutableList.of(new Page(countedRows + resolved.blocks().stream().mapToInt(this::ownedLiveRecords).sum()))));
         }
         else {
             List<NumberedBlock> blocks = resolved.blocks().stream().filter(block -> ownedLiveRecords(block) > 0 || isCombined(block)).collect(toImmutableList());

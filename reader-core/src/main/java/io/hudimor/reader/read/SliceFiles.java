@@ -49,6 +49,7 @@ final class SliceFiles
     private final FormatOptions options;
     private final Location folder;
     private final Supplier<Optional<ColumnarFile>> base;
+    private volatile long retainedBytes;
 
     SliceFiles(Storage storage, TableLayout table, FileSlice slice, FormatOptions options)
     {
@@ -57,7 +58,11 @@ final class SliceFiles
         this.slice = slice;
         this.options = options;
         this.folder = Storage.resolve(table.location(), slice.partition());
-        this.base = Suppliers.memoize(() -> slice.base().map(this::openBase));
+        this.base = Suppliers.memoize(() -> {
+            Optional<ColumnarFile> opened = slice.base().map(this::openBase);
+            retainedBytes = opened.map(ColumnarFile::retainedBytes).orElse(0L);
+            return opened;
+        });
     }
 
     TableLayout table()
@@ -81,6 +86,14 @@ final class SliceFiles
     Optional<ColumnarFile> base()
     {
         return base.get();
+    }
+
+    /**
+     * The base file's footer once it is open, or the whole of a small one.
+     */
+    long retainedBytes()
+    {
+        return retainedBytes;
     }
 
     TableFile baseAs(List<Field> fields)

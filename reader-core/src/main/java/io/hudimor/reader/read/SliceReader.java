@@ -173,7 +173,8 @@ public final class SliceReader
 
     public long retainedBytes()
     {
-        return (share == null ? 0 : share.retainedBytes())
+        return (isFinished() ? 0 : files.retainedBytes())
+                + (share == null ? 0 : share.retainedBytes())
                 + (ownLogs == null ? 0 : ownLogs.retainedBytes())
                 + (merged == null ? 0 : merged.retainedBytes())
                 + (reader == null ? 0 : reader.retainedBytes());
