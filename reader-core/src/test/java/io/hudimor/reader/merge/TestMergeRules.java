@@ -1,0 +1,153 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.log.LogBlock.Header;
+import io.hudimor.reader.testing.HandmadeLog.Delete;
+import io.hudimor.reader.testing.HandmadeSlice;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_FILE;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
+import static io.hudimor.reader.testing.HandmadeLog.avroBlock;
+import static io.hudimor.reader.testing.HandmadeLog.deleteBlock;
+import static io.hudimor.reader.testing.HandmadeSlice.KEY;
+import static io.hudimor.reader.testing.HandmadeSlice.row;
+import static io.hudimor.reader.testing.Refusals.assertRefused;
+import static java.util.Locale.ENGLISH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Refusals, and the corners that random histories do not reach. The slices are handmade.
+ */
+final class TestMergeRules
+{
+    private static final Schema SCHEMA = HandmadeSlice.schema("ts long", "text string");
+    private static final Map<String, String> EVENT_TIME = ImmutableMap.of("hoodie.table.ordering.fields", "ts");
+
+    @ParameterizedTest
+    @CsvSource({
+            "hoodie.table.version=6 hoodie.compaction.payload.class=com.example.Payload, com.example.Payload",
+            "hoodie.record.merge.mode=CUSTOM hoodie.compaction.payload.class=com.example.Payload, com.example.Payload",
+            "hoodie.table.version=6 hoodie.compaction.record.merger.strategy=1234, custom merger 1234",
+            "hoodie.record.merge.mode=CUSTOM hoodie.record.merge.strategy.id=1234, custom merger 1234",
+            "hoodie.record.merge.mode=CUSTOM, no payload class",
+            "hoodie.record.merge.mode=VECTOR_CLOCK, VECTOR_CLOCK",
+            "hoodie.table.partial.update.mode=KEEP_ALL, KEEP_ALL",
+            "hoodie.record.merge.property.hoodie.payload.delete.field=text, delete marker",
+            "hoodie.populate.meta.fields=false, neither stored record keys nor key fields",
+            "hoodie.populate.meta.fields=false hoodie.table.recordkey.fields=gone, key field gone",
+    })
+    void testRefusedOnlyWithLogs(String properties, String cause)
+    {
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, Splitter.on(' ').withKeyValueSeparator('=').split(properties)).withBase(ImmutableList.of(row(SCHEMA, "a", 1L, "base")), 1);
+        assertThat(slice.read("101")).containsExactly("[1, base]");
+        slice.withLog(1, update(SCHEMA, "a", 2L, "log"));
+        assertRefused(HUDI_UNSUPPORTED_MERGE, () -> slice.read("101"), "memory:///table", cause, "read_optimized");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Lance", "Vortex"})
+    void testRefusedFormats(String format)
+    {
+        String extension = format.toLowerCase(ENGLISH);
+        assertRefused(HUDI_UNSUPPORTED_FILE, () -> new HandmadeSlice(SCHEMA, EVENT_TIME).withBase(extension, new byte[100]).read(), format, "_100." + extension);
+        assertRefused(HUDI_UNSUPPORTED_FILE, () -> new HandmadeSlice(SCHEMA, EVENT_TIME).withLog("group_0-0-0_101_1.log." + extension, new byte[100]).read("101"), format);
+    }
+
+    @Test
+    void testRefusedRecords()
+    {
+        Schema partial = HandmadeSlice.schema("ts long");
+        byte[] orphan = avroBlock("101", partial, ImmutableList.of(row(partial, "a", 1L)), ImmutableMap.of(Header.IS_PARTIAL, "true"));
+        assertRefused(HUDI_UNSUPPORTED_MERGE, () -> new HandmadeSlice(SCHEMA, EVENT_TIME).withLog(1, orphan).read("101"), "partial update of a row");
+        assertRefused(HUDI_UNSUPPORTED_MERGE, () -> new HandmadeSlice(SCHEMA, EVENT_TIME).withLog(1, update(SCHEMA, null, 1L, "")).read("101"), "no record key", ".log.1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6, '[4, log]'", "8, '[5, base]'"})
+    void testModeOverridesPayloadFromVersion8(String version, String kept)
+    {
+        Map<String, String> properties = ImmutableMap.of(
+                "hoodie.table.version", version,
+                "hoodie.table.precombine.field", "ts",
+                "hoodie.record.merge.mode", "EVENT_TIME_ORDERING",
+                "hoodie.compaction.payload.class", "org.apache.hudi.common.model.OverwriteWithLatestAvroPayload");
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, properties).withBase(ImmutableList.of(row(SCHEMA, "a", 5L, "base")), 1).withLog(1, update(SCHEMA, "a", 4L, "log"));
+        assertThat(slice.read("101")).containsExactly(kept);
+    }
+
+    @Test
+    void testDeleteThatCannotBeComparedWins()
+    {
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, ImmutableMap.of("hoodie.table.ordering.fields", "ts,text"))
+                .withBase(ImmutableList.of(row(SCHEMA, "a", 5L, "a"), row(SCHEMA, "b", 5L, "b"), row(SCHEMA, "c", 5L, "c")), 3)
+                .withLog(1, deleteBlock("101", ImmutableList.of(new Delete("a", 1L), new Delete("b", ImmutableList.of(1L, true)), new Delete("c", ImmutableList.of(1L, "c"))), ImmutableMap.of()));
+        assertThat(slice.read("101")).containsExactly("[5, c]");
+    }
+
+    @Test
+    void testDefaultsThatAreNotNull()
+    {
+        Schema schema = SchemaBuilder.record("row").fields()
+                .optionalString(KEY)
+                .nullableString("text", "none")
+                .nullableInt("small", 1)
+                .nullableInt("large", 1000)
+                .nullableInt("cleared", 1)
+                .endRecord();
+        Function<Map<String, String>, List<String>> merged = properties -> new HandmadeSlice(schema, properties)
+                .withBase(ImmutableList.of(row(schema, "a", "base", 2, 2, 2)), 1)
+                .withLog(1, update(schema, "a", "none", 1, 1000, null))
+                .read("101");
+        assertThat(merged.apply(ImmutableMap.of("hoodie.compaction.payload.class", "org.apache.hudi.common.model.OverwriteNonDefaultsWithLatestAvroPayload")))
+                .containsExactly("[base, 2, 2, null]");
+        assertThat(merged.apply(ImmutableMap.of("hoodie.table.partial.update.mode", "IGNORE_DEFAULTS"))).containsExactly("[none, 2, 1000, null]");
+    }
+
+    @Test
+    void testVirtualKeys()
+    {
+        Function<String, HandmadeSlice> table = fields -> new HandmadeSlice(SCHEMA, ImmutableMap.of(
+                "hoodie.populate.meta.fields", "false",
+                "hoodie.table.keygenerator.type", "COMPLEX",
+                "hoodie.table.recordkey.fields", fields))
+                .withBase(ImmutableList.of(row(SCHEMA, null, 1L, null), row(SCHEMA, null, 2L, ""), row(SCHEMA, null, 3L, "c")), 3);
+        assertThat(table.apply("text,ts").withLog(1, deletes("text:__null__,ts:1", "text:__empty__,ts:2")).read("101")).containsExactly("[3, c]");
+        assertThat(table.apply("ts").withLog(1, deletes("ts:1", "2")).read("101")).containsExactly("[3, c]");
+    }
+
+    private static byte[] deletes(String... keys)
+    {
+        return deleteBlock("101", Stream.of(keys).map(key -> new Delete(key, 0)).toList(), ImmutableMap.of());
+    }
+
+    private static byte[] update(Schema schema, Object... values)
+    {
+        return avroBlock("101", schema, ImmutableList.of(row(schema, values)), ImmutableMap.of());
+    }
+}

@@ -1,0 +1,154 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import io.hudimor.reader.read.ReadMetrics.Counter;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.testing.HandmadeSlice;
+import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.hudimor.reader.testing.HandmadeSlice.KEY;
+import static io.hudimor.reader.testing.HandmadeSlice.UNLIMITED;
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Random handmade slices, read in random ways, give the model's rows. The system property {@code hudimor.histories} asks for more of them.
+ */
+final class TestSliceReaderAgainstModel
+{
+    private static final int HISTORIES = Integer.getInteger("hudimor.histories", 40);
+    private static final int READS = 6;
+
+    @TempDir
+    private Path spillPath;
+
+    private record Filter(TupleDomain<ScanColumn> predicate, Optional<String> column, Set<Object> values)
+    {
+        boolean matches(Function<String, Object> row)
+        {
+            return column.isEmpty() || values.contains(row.apply(column.get()));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void testRule(ModelRule rule)
+    {
+        Multiset<Counter> paths = EnumMultiset.create(Counter.class);
+        for (int index = 0; index < HISTORIES; index++) {
+            long seed = rule.name().hashCode() * 100_000L + index;
+            Random random = new Random(seed);
+            RandomHistory history = new RandomHistory(random, rule);
+            SliceReaders readers = HandmadeSlice.newReaders(spillPath);
+            for (int read = 0; read < READS; read++) {
+                try {
+                    // Opening RocksDB costs more than all else
+                    assertOneRead(random, history, readers, read == 0 && index % 5 == 0, paths);
+                }
+                catch (RuntimeException | AssertionError e) {
+                    throw new AssertionError("Rule %s, seed %s, read %s".formatted(rule, seed, read), e);
+                }
+            }
+        }
+        assertThat(paths).contains(Counter.SLICES_MERGED_BY_KEY, Counter.SLICES_MERGED_BY_POSITION, Counter.SPILLED_BYTES, Counter.MERGE_CACHE_HITS, Counter.LOG_RECORDS_OF_OTHER_KEYS);
+        assertThat(spillPath).isEmptyDirectory();
+    }
+
+    private static void assertOneRead(Random random, RandomHistory history, SliceReaders readers, boolean spills, Multiset<Counter> paths)
+    {
+        HandmadeSlice slice = history.slice();
+        VisibleInstants visible = random.nextInt(4) == 0 ? history.visible().upTo(Integer.toString(random.nextInt(100, 108))) : history.visible();
+        boolean usesPositions = random.nextInt(5) > 0;
+        ReadOptions options = HandmadeSlice.options(usesPositions, spills ? 1L << random.nextInt(13) : UNLIMITED, UNLIMITED, random.nextInt(4) > 0);
+        List<Map<String, Object>> all = history.expectedRows(visible, usesPositions);
+        Filter filter = randomFilter(random, history, all);
+        int omitted = random.nextInt(4);
+        List<ScanColumn> columns = new ArrayList<>(Stream.concat(Stream.of(slice.column(KEY)), slice.dataColumns().stream())
+                .filter(column -> random.nextInt(3) >= omitted || filter.column().equals(Optional.of(column.dottedPath())))
+                .toList());
+        Collections.shuffle(columns, random);
+        List<String> names = Lists.transform(columns, ScanColumn::dottedPath);
+
+        int partCount = random.nextBoolean() ? 1 : random.nextInt(2, 5);
+        TupleDomain<ScanColumn> predicate = random.nextInt(4) == 0 ? TupleDomain.all() : filter.predicate();
+        List<SliceReader> running = IntStream.range(0, partCount)
+                .mapToObj(part -> readers.open(slice.storage(), slice.scan(visible, new SlicePart(part, partCount), columns, predicate, filter.predicate()), options))
+                .collect(toCollection(ArrayList::new));
+        ReadMetrics firstPart = running.getFirst().metrics();
+        List<List<Object>> rows = new ArrayList<>();
+        while (!running.isEmpty()) {
+            SliceReader reader = running.get(random.nextInt(running.size()));
+            HandmadeSlice.step(reader, columns, rows);
+            if (reader.isFinished()) {
+                Stream.of(Counter.values()).filter(counter -> reader.metrics().count(counter) > 0).forEach(paths::add);
+                reader.close();
+                running.remove(reader);
+            }
+        }
+
+        assertThat(rows.stream().filter(row -> filter.matches(column -> row.get(names.indexOf(column)))).map(List::toString).sorted().toList())
+                .as("columns %s of %s parts where %s", names, partCount, filter)
+                .isEqualTo(all.stream().filter(row -> filter.matches(row::get)).map(row -> Lists.transform(names, row::get).toString()).sorted().toList());
+        assertThat(firstPart.count(Counter.SLICES_MERGED_BY_POSITION)).isEqualTo(history.mergesByPosition(visible, usesPositions) ? 1 : 0);
+    }
+
+    private static Filter randomFilter(Random random, RandomHistory history, List<Map<String, Object>> rows)
+    {
+        List<Long> ids = random.longs(random.nextInt(1, 5), 0, history.keyCount()).boxed().toList();
+        return switch (random.nextInt(6)) {
+            case 0 -> filter(history, KEY, Lists.transform(ids, RandomHistory::key));
+            case 1 -> filter(history, "id", ids);
+            case 2 -> filter(history, "a", rows.isEmpty() ? ImmutableList.of("") : Lists.transform(ids, id -> rows.get((int) (id % rows.size())).get("a")));
+            default -> new Filter(TupleDomain.all(), Optional.empty(), ImmutableSet.of());
+        };
+    }
+
+    private static Filter filter(RandomHistory history, String name, List<?> values)
+    {
+        ScanColumn column = history.slice().column(name);
+        Type type = trinoType(column.type());
+        Domain domain = Domain.union(values.stream()
+                .map(value -> value == null ? Domain.onlyNull(type) : Domain.singleValue(type, value instanceof String text ? utf8Slice(text) : value))
+                .toList());
+        return new Filter(TupleDomain.withColumnDomains(ImmutableMap.of(column, domain)), Optional.of(name), new HashSet<>(values));
+    }
+}
