@@ -21,6 +21,7 @@
         <module>trino-hudi-mor</module>
         <module>local-server</module>
         <module>hudi-peer</module>
+        <module>benchmark/micro</module>
         <module>flink-planner-check</module>
     </modules>
 
