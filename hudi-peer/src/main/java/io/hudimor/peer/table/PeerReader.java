@@ -35,6 +35,7 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /**
  * Reads a table with Hudi's own file group reader. Files are found by listing, never through the metadata table.
@@ -58,7 +59,7 @@ public final class PeerReader
         try (HoodieTableFileSystemView view = HoodieTableFileSystemView.fileListingBasedFileSystemView(context, metaClient, timeline)) {
             for (String partition : FSUtils.getAllPartitionPaths(context, metaClient, false)) {
                 for (FileSlice slice : view.getLatestMergedFileSlicesBeforeOrOn(partition, bound).toList()) {
-                    try (ClosableIterator<IndexedRecord> records = open(metaClient, slice, schema, bound)) {
+                    try (ClosableIterator<IndexedRecord> records = open(metaClient, slice, schema, schema, bound)) {
                         records.forEachRemaining(record -> rows.add(AvroRows.toRow(record)));
                     }
                 }
@@ -67,7 +68,26 @@ public final class PeerReader
         return new Snapshot(lastCommit.requestedTime(), lastCommit.getCompletionTime(), rows.build());
     }
 
-    private static ClosableIterator<IndexedRecord> open(HoodieTableMetaClient metaClient, FileSlice slice, HoodieSchema schema, String bound)
+    /**
+     * Streams the latest rows of one partition, without their meta columns. The table must have no pending compaction.
+     */
+    public static void readPartition(PeerTable table, String partition, Consumer<IndexedRecord> consumer)
+            throws Exception
+    {
+        HoodieTableMetaClient metaClient = table.openMetaClient();
+        HoodieTimeline timeline = metaClient.getCommitsTimeline().filterCompletedInstants();
+        String bound = timeline.lastInstant().get().requestedTime();
+        TableSchemaResolver schemas = new TableSchemaResolver(metaClient);
+        try (HoodieTableFileSystemView view = HoodieTableFileSystemView.fileListingBasedFileSystemView(new HoodieLocalEngineContext(metaClient.getStorageConf()), metaClient, timeline)) {
+            for (FileSlice slice : view.getLatestMergedFileSlicesBeforeOrOn(partition, bound).toList()) {
+                try (ClosableIterator<IndexedRecord> records = open(metaClient, slice, schemas.getTableSchema(true), schemas.getTableSchema(false), bound)) {
+                    records.forEachRemaining(consumer);
+                }
+            }
+        }
+    }
+
+    private static ClosableIterator<IndexedRecord> open(HoodieTableMetaClient metaClient, FileSlice slice, HoodieSchema schema, HoodieSchema requested, String bound)
             throws IOException
     {
         HoodieTableConfig config = metaClient.getTableConfig();
@@ -77,7 +97,7 @@ public final class PeerReader
                 .withFileSlice(slice)
                 .withLatestCommitTime(bound)
                 .withDataSchema(schema)
-                .withRequestedSchema(schema)
+                .withRequestedSchema(requested)
                 .withProps(TypedProperties.copy(config.getProps()))
                 .build()
                 .getClosableIterator();

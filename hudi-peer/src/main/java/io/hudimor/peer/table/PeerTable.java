@@ -84,6 +84,19 @@ public final class PeerTable
         return table;
     }
 
+    /**
+     * An existing table, for reading.
+     */
+    public static PeerTable open(Path location)
+    {
+        return new PeerTable(location, ImmutableMap.of());
+    }
+
+    public PeerTable withProperty(String name, String value)
+    {
+        return new PeerTable(location, ImmutableMap.<String, String>builder().putAll(properties).put(name, value).buildKeepingLast());
+    }
+
     public Path location()
     {
         return location;

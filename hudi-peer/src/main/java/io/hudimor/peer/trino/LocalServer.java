@@ -76,6 +76,11 @@ public final class LocalServer
         return client;
     }
 
+    public ProcessHandle process()
+    {
+        return process.toHandle();
+    }
+
     @Override
     public void close()
     {
@@ -95,7 +100,7 @@ public final class LocalServer
         try {
             // The driver would retry a refused connection for minutes, even after the process has ended
             new Socket(InetAddress.getLoopbackAddress(), client.port()).close();
-            client.query("SHOW SCHEMAS", ImmutableMap.of());
+            client.query("SELECT count(*) FROM system.runtime.nodes", ImmutableMap.of());
             return true;
         }
         catch (IOException | SQLException _) {
