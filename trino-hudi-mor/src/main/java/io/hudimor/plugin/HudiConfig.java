@@ -18,6 +18,7 @@ import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
 import io.airlift.units.MinDataSize;
+import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
 
 import java.nio.file.Path;
@@ -169,6 +170,12 @@ public final class HudiConfig
     {
         this.spillPath = spillPath;
         return this;
+    }
+
+    @AssertTrue(message = "hudi.spill-path must be the path of a local folder, with no quotes, scheme or ~")
+    public boolean isSpillPathValid()
+    {
+        return !spillPath.toString().matches("|[\"'~].*|\\w{2,}:/.*");
     }
 
     public boolean isTimestampsWithTimeZone()

@@ -20,6 +20,7 @@ import io.hudimor.reader.testing.CorpusFiles;
 import io.trino.execution.QueryInfo;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.operator.OperatorStats;
+import io.trino.plugin.exchange.filesystem.FileSystemExchangePlugin;
 import io.trino.spi.Plugin;
 import io.trino.spi.QueryId;
 import io.trino.spi.connector.Connector;
@@ -58,7 +59,21 @@ final class SharedTrino
 
     static final SqlClient SQL = addCatalog("hudi", ImmutableMap.of());
 
+    private static boolean retriesEnabled;
+
     private SharedTrino() {}
+
+    /**
+     * Loads the exchange that fault-tolerant execution needs.
+     */
+    static synchronized void enableRetries()
+    {
+        if (!retriesEnabled) {
+            RUNNER.installPlugin(new FileSystemExchangePlugin());
+            RUNNER.loadExchangeManager("filesystem", ImmutableMap.of("exchange.base-directories", CorpusFiles.temporaryFolder().toString()));
+            retriesEnabled = true;
+        }
+    }
 
     static DistributedQueryRunner runner()
     {
