@@ -45,6 +45,8 @@ record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly
      */
     static Location parseFolder(String text)
     {
-        return Location.of(text.replaceFirst("(?<=[^/:])/+$", ""));
+        String folder = text.replaceFirst("(?<=[^/:])/+$", "");
+        // Trino takes the root of a bucket only with its slash
+        return Location.of(folder.matches("[^/]+://[^/]+") ? folder + "/" : folder);
     }
 }

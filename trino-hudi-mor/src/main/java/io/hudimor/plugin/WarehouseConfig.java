@@ -18,10 +18,7 @@ import com.google.common.collect.ImmutableSet;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import jakarta.validation.constraints.AssertTrue;
-import jakarta.validation.constraints.NotNull;
 import org.jspecify.annotations.Nullable;
-
-import static com.google.common.base.Strings.nullToEmpty;
 
 public final class WarehouseConfig
 {
@@ -29,7 +26,6 @@ public final class WarehouseConfig
 
     private @Nullable String warehouse;
 
-    @NotNull
     public @Nullable String getWarehouse()
     {
         return warehouse;
@@ -46,8 +42,11 @@ public final class WarehouseConfig
     @AssertTrue(message = "hudi.warehouse must be a location such as s3://bucket/folder or local:///folder, with no empty, . or .. part in its path")
     public boolean isWarehouseValid()
     {
+        if (warehouse == null) {
+            return true;
+        }
         try {
-            String path = TableEntry.parseFolder(nullToEmpty(warehouse)).path();
+            String path = TableEntry.parseFolder(warehouse).path();
             return path.isEmpty() || Splitter.on('/').splitToStream(path).noneMatch(ImmutableSet.of("", ".", "..")::contains);
         }
         catch (IllegalArgumentException _) {

@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.inject.Key;
 import io.hudimor.plugin.WatchedFileSystem.Call;
 import io.trino.connector.CatalogPruneTask;
+import io.trino.dispatcher.DispatchManager;
 import io.trino.server.testing.TestingTrinoServer;
 import io.trino.spi.connector.Connector;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,7 @@ import static io.hudimor.plugin.SharedTrino.STORAGE;
 import static io.trino.testing.assertions.Assert.assertEventually;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -122,11 +124,12 @@ final class TestResourceRelease
             try {
                 CompletableFuture<?> result = runAsync(() -> sql.query(query));
                 assertThat(awaitUninterruptibly(stalled, 1, MINUTES)).isTrue();
-                SharedTrino.runner().getCoordinator().getDispatchManager().getQueries().stream()
-                        .filter(info -> info.getQuery().equals(query))
-                        .forEach(info -> SharedTrino.runner().getCoordinator().getDispatchManager().cancelQuery(info.getQueryId()));
+                DispatchManager queries = SharedTrino.runner().getCoordinator().getDispatchManager();
+                // Analysis can begin before the query is listed
+                assertEventually(() -> assertThat(queries.getQueries()).anyMatch(info -> info.getQuery().equals(query)));
+                queries.getQueries().stream().filter(info -> info.getQuery().equals(query)).forEach(info -> queries.cancelQuery(info.getQueryId()));
                 // The client gets its answer while storage has yet to give one
-                assertThatThrownBy(() -> result.get(1, MINUTES)).hasMessageContaining("USER_CANCELED");
+                assertThatThrownBy(() -> result.get(20, SECONDS)).hasMessageContaining("USER_CANCELED");
             }
             finally {
                 timedOut.countDown();

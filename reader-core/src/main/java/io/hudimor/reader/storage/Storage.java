@@ -28,7 +28,6 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.List;
@@ -109,7 +108,7 @@ public final class Storage
         catch (FileNotFoundException | NoSuchFileException _) {
             return Optional.empty();
         }
-        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+        catch (IOException | RuntimeException e) {
             throw failure(location, e);
         }
     }
@@ -119,7 +118,7 @@ public final class Storage
         try {
             return fileSystem.newInputFile(file).exists();
         }
-        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+        catch (IOException | RuntimeException e) {
             throw failure(file, e);
         }
     }
@@ -143,7 +142,7 @@ public final class Storage
             }
             return files.build();
         }
-        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+        catch (IOException | RuntimeException e) {
             throw failure(folder, e);
         }
     }
@@ -160,7 +159,7 @@ public final class Storage
                     .sorted()
                     .collect(toImmutableList());
         }
-        catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+        catch (IOException | RuntimeException e) {
             throw failure(folder, e);
         }
     }
@@ -168,6 +167,7 @@ public final class Storage
     private static TrinoException failure(Location location, Exception failure)
     {
         return switch (failure) {
+            case TrinoException coded -> coded;
             case EOFException _ -> corrupt(location.toString(), "it is shorter than the table says");
             case IOException cause -> unreadable(location.toString(), cause);
             default -> unreadable(location.toString(), new IOException(failure.getMessage(), failure));
@@ -214,7 +214,7 @@ public final class Storage
             try (TrinoInput input = inputFile().newInput()) {
                 input.readFully(position, buffer, offset, count);
             }
-            catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            catch (IOException | RuntimeException e) {
                 throw failure(location, e);
             }
             bytesRead.add(count);
