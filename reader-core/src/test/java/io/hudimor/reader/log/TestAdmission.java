@@ -94,6 +94,7 @@ final class TestAdmission
         assertThat(admission.tornBlocks()).isEqualTo(2);
         assertThat(admitted(log(torn("050")), log(rollbackBlock(PENDING, "050")))).isEmpty();
         assertThat(admitted(log(torn("050"), data("050")))).containsExactly("050");
+        assertThat(Admission.of(ImmutableList.of(log(torn("050"))), VISIBLE.upTo("040"), false).tornBlocks()).isEqualTo(1);
         // A failed attempt of a write whose commit names other bytes
         assertThat(admitted(log(torn("101"), data("102")))).containsExactly("102");
         assertThat(admitted(log(data("101"), "#HU".getBytes(UTF_8)))).containsExactly("101");

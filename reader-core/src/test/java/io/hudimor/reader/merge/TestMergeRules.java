@@ -17,8 +17,17 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.log.LogBlock.Header;
+import io.hudimor.reader.read.SlicePart;
+import io.hudimor.reader.schema.AvroSchemas;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.testing.HandmadeLog;
 import io.hudimor.reader.testing.HandmadeLog.Delete;
 import io.hudimor.reader.testing.HandmadeSlice;
+import io.trino.spi.Page;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.junit.jupiter.api.Test;
@@ -26,18 +35,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_FILE;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static io.hudimor.reader.testing.HandmadeLog.avroBlock;
 import static io.hudimor.reader.testing.HandmadeLog.deleteBlock;
+import static io.hudimor.reader.testing.HandmadeSlice.BASE_INSTANT;
 import static io.hudimor.reader.testing.HandmadeSlice.KEY;
+import static io.hudimor.reader.testing.HandmadeSlice.cached;
+import static io.hudimor.reader.testing.HandmadeSlice.completed;
+import static io.hudimor.reader.testing.HandmadeSlice.newReaders;
 import static io.hudimor.reader.testing.HandmadeSlice.row;
 import static io.hudimor.reader.testing.Refusals.assertRefused;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -108,6 +126,45 @@ final class TestMergeRules
                 .withBase(ImmutableList.of(row(SCHEMA, "a", 5L, "a"), row(SCHEMA, "b", 5L, "b"), row(SCHEMA, "c", 5L, "c")), 3)
                 .withLog(1, deleteBlock("101", ImmutableList.of(new Delete("a", 1L), new Delete("b", ImmutableList.of(1L, true)), new Delete("c", ImmutableList.of(1L, "c"))), ImmutableMap.of()));
         assertThat(slice.read("101")).containsExactly("[5, c]");
+    }
+
+    @Test
+    void testNativeDeleteWithNoneOfSeveralOrderingValues()
+    {
+        TableProperties properties = new TableProperties(ImmutableMap.of("hoodie.table.ordering.fields", "ts,text"));
+        ChangeEncoder encoder = new ChangeEncoder("table", properties, AvroSchemas.parse("table", SCHEMA.toString()).tableType(), MergeRules.of("table", properties), false);
+        Page delete = new Page(writeNativeValue(VARCHAR, utf8Slice("a")), BIGINT.createNullBlock(), VARCHAR.createNullBlock());
+        assertThat(encoder.ofDeleteFile("file", SourcePage.create(delete), null).flags[0] & Flags.NATURAL).isEqualTo(Flags.NATURAL);
+    }
+
+    @Test
+    void testStaleDeleteFillsNothing()
+    {
+        Schema schema = HandmadeSlice.schema("ts long", "text string", "_hoodie_is_deleted boolean");
+        HandmadeSlice slice = new HandmadeSlice(schema, ImmutableMap.of("hoodie.table.ordering.fields", "ts", "hoodie.table.partial.update.mode", "IGNORE_DEFAULTS"))
+                .withLog(1, update(schema, "a", 5L, null, false), update(schema, "a", 1L, "deleted", true));
+        assertThat(slice.read("101")).containsExactly("[5, null, false]");
+    }
+
+    @Test
+    void testDeleteWithoutKeyFieldPassesKeyPredicate()
+    {
+        Schema schema = HandmadeSlice.schema("id long", "_hoodie_is_deleted boolean");
+        HandmadeSlice slice = new HandmadeSlice(schema, ImmutableMap.of("hoodie.table.recordkey.fields", "id", "hoodie.table.keygenerator.type", "SIMPLE"))
+                .withBase(ImmutableList.of(row(schema, "1", 1L, false)), 1)
+                .withLog(1, update(schema, "1", null, true));
+        TupleDomain<ScanColumn> predicate = TupleDomain.withColumnDomains(ImmutableMap.of(slice.column("id"), Domain.singleValue(BIGINT, 1L)));
+        assertThat(slice.read(newReaders(Path.of("unused")), slice.scan(completed("101"), SlicePart.WHOLE, slice.dataColumns(), predicate, TupleDomain.all()), cached())).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"099, 0", BASE_INSTANT + ", 2"})
+    void testPositionsOfAnotherFileAreIgnored(String baseInstant, int position)
+    {
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, EVENT_TIME)
+                .withBase(ImmutableList.of(row(SCHEMA, "a", 1L, "a"), row(SCHEMA, "b", 1L, "b")), 2)
+                .withLog(1, deleteBlock("101", ImmutableList.of(new Delete("b", 0)), HandmadeLog.positions(baseInstant, ImmutableList.of(position))));
+        assertThat(slice.read("101")).containsExactly("[1, a]");
     }
 
     @Test

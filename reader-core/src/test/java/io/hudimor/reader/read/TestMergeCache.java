@@ -15,7 +15,9 @@ package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.testing.HandmadeSlice;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,9 +27,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.read.UpdatedSlice.SCHEMA;
 import static io.hudimor.reader.read.UpdatedSlice.VISIBLE;
 import static io.hudimor.reader.testing.HandmadeLog.avroBlock;
+import static io.hudimor.reader.testing.HandmadeLog.parquetBlock;
 import static io.hudimor.reader.testing.HandmadeLog.rollbackBlock;
 import static io.hudimor.reader.testing.HandmadeSlice.UNLIMITED;
 import static io.hudimor.reader.testing.HandmadeSlice.cached;
@@ -35,6 +39,7 @@ import static io.hudimor.reader.testing.HandmadeSlice.completed;
 import static io.hudimor.reader.testing.HandmadeSlice.newReaders;
 import static io.hudimor.reader.testing.HandmadeSlice.options;
 import static io.hudimor.reader.testing.HandmadeSlice.row;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -78,6 +83,15 @@ final class TestMergeCache
         assertText("uno", "101");
         slice.withBase(ImmutableList.of(row(SCHEMA, "key1", 1L, "base")), 1);
         assertThat(slice.read(readers, slice.scan(completed("101")), cached())).hasSize(2);
+    }
+
+    @Test
+    void testPredicateDoesNotPruneCachedRows()
+    {
+        slice.withLog(1, parquetBlock("101", SCHEMA, UpdatedSlice.rows(1, "one"), ImmutableMap.of()));
+        TupleDomain<ScanColumn> predicate = TupleDomain.withColumnDomains(ImmutableMap.of(slice.column("text"), Domain.singleValue(VARCHAR, utf8Slice("two"))));
+        slice.read(readers, slice.scan(VISIBLE, SlicePart.WHOLE, slice.dataColumns(), predicate, TupleDomain.all()), cached());
+        assertText("one", "101");
     }
 
     @Test
