@@ -44,6 +44,7 @@ final class HudiConnector
     private final HudiTransactions transactions;
     private final TableCatalog catalog;
     private final TableColumns columns;
+    private final ScanPlanning planning;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
@@ -57,6 +58,7 @@ final class HudiConnector
             HudiTransactions transactions,
             TableCatalog catalog,
             TableColumns columns,
+            ScanPlanning planning,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
@@ -68,6 +70,7 @@ final class HudiConnector
         this.transactions = transactions;
         this.catalog = catalog;
         this.columns = columns;
+        this.planning = planning;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
@@ -86,7 +89,7 @@ final class HudiConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns), classLoader);
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns, planning), classLoader);
     }
 
     @Override

@@ -35,6 +35,7 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
@@ -61,12 +62,14 @@ final class HudiMetadata
     private final TableCatalog catalog;
     private final OpenTables tables;
     private final TableColumns columns;
+    private final ScanPlanning planning;
 
-    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns)
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns, ScanPlanning planning)
     {
         this.catalog = catalog;
         this.tables = tables;
         this.columns = columns;
+        this.planning = planning;
     }
 
     @Override
@@ -175,6 +178,13 @@ final class HudiMetadata
         if (StockSessionProperties.isPartitionFilterRequired(session)) {
             TableDefinition.checkPartitionFilter((HudiTableHandle) table);
         }
+    }
+
+    @Override
+    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        return planning.statistics(session, tables.get(session, table), table);
     }
 
     @Override

@@ -51,6 +51,7 @@ final class HudiMorModule
         // Of no use to a reader, but the stock connector accepts it
         configBinder(binder).bindConfig(ParquetWriterConfig.class);
 
+        binder.install(new IndexModule());
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
         binder.bind(HudiSessionProperties.class).in(SINGLETON);
@@ -71,9 +72,16 @@ final class HudiMorModule
 
     @Provides
     @Singleton
-    static TableLoader tableLoader(HudiConfig config, ExecutorService executor)
+    static ImmutableFileCache immutableFiles(HudiConfig config)
     {
-        return new TableLoader(new ImmutableFileCache(config.getMetadataCacheSize()), new BoundedExecutor(executor, MAX_STORAGE_THREADS));
+        return new ImmutableFileCache(config.getMetadataCacheSize());
+    }
+
+    @Provides
+    @Singleton
+    static TableLoader tableLoader(ImmutableFileCache files, ExecutorService executor)
+    {
+        return new TableLoader(files, new BoundedExecutor(executor, MAX_STORAGE_THREADS));
     }
 
     @Provides

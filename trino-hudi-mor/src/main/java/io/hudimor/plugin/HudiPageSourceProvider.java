@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.inject.Inject;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.hfile.HFileBlockCache;
+import io.hudimor.reader.index.RecordKeys;
 import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.read.SliceScan;
@@ -39,6 +40,7 @@ import io.trino.spi.predicate.TupleDomain;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.plugin.HudiSessionProperties.isMergeCacheEnabled;
@@ -59,12 +61,12 @@ final class HudiPageSourceProvider
     private final long memoryCeiling;
 
     @Inject
-    HudiPageSourceProvider(TrinoFileSystemFactory fileSystems, SliceReaders readers, TableColumns columns, HudiConfig config, ParquetReaderConfig parquet)
+    HudiPageSourceProvider(TrinoFileSystemFactory fileSystems, SliceReaders readers, TableColumns columns, HudiConfig config, ParquetReaderConfig parquet, HFileBlockCache hfileBlocks)
     {
         this.fileSystems = fileSystems;
         this.readers = readers;
         this.columns = columns;
-        this.formats = new FormatOptions(parquet.toParquetReaderOptions(), HFileBlockCache.disabled());
+        this.formats = new FormatOptions(parquet.toParquetReaderOptions(), hfileBlocks);
         this.memoryCeiling = config.getMaxMergeMemory().toBytes();
     }
 
@@ -95,10 +97,15 @@ final class HudiPageSourceProvider
                 split.slice(),
                 split.part(),
                 wanted.stream().map(column -> columns.toScanColumn(layout, (HudiColumnHandle) column)).collect(toImmutableList()),
-                predicate,
+                RecordKeys.narrow(layout, predicate),
                 dynamic);
         Storage storage = new Storage(fileSystems.create(session));
-        return new HudiPageSource(readers.open(storage, scan, readOptions(session)), storage, memory, table.limit().orElse(Long.MAX_VALUE));
+        Supplier<HudiPageSource> source = () -> new HudiPageSource(readers.open(storage, scan, readOptions(session)), storage, memory, table.limit().orElse(Long.MAX_VALUE));
+        return Optional.of(scan)
+                .filter(_ -> split.baseLacksKeys())
+                .flatMap(RecordKeys::probeOfLogs)
+                .<ConnectorPageSource>map(probe -> new ProbingPageSource(readers.open(storage, probe, readOptions(session)), storage, memory, source))
+                .orElseGet(source);
     }
 
     private ReadOptions readOptions(ConnectorSession session)

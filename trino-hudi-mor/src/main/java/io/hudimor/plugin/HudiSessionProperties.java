@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
+import io.airlift.units.Duration;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -24,6 +25,7 @@ import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 
 import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
+import static io.trino.plugin.base.session.PropertyMetadataUtil.durationProperty;
 import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
@@ -34,18 +36,24 @@ final class HudiSessionProperties
     private static final String MERGE_MEMORY_BUDGET = "merge_memory_budget";
     private static final String MERGE_CACHE_ENABLED = "merge_cache_enabled";
     private static final String RECORD_POSITIONS_ENABLED = "record_positions_enabled";
+    private static final String METADATA_TABLE_ENABLED = "metadata_table_enabled";
+    private static final String TABLE_STATISTICS_ENABLED = "table_statistics_enabled";
+    private static final String DYNAMIC_FILTERING_WAIT_TIMEOUT = "dynamic_filtering_wait_timeout";
     private static final String MAX_SPLIT_SIZE = "max_split_size";
 
     private final List<PropertyMetadata<?>> properties;
 
     @Inject
-    HudiSessionProperties(HudiConfig config, StockConfig stock, ParquetReaderConfig parquet)
+    HudiSessionProperties(HudiConfig config, IndexConfig indexes, StockConfig stock, ParquetReaderConfig parquet)
     {
         properties = ImmutableList.<PropertyMetadata<?>>builder()
                 .add(enumProperty(QUERY_TYPE, "SNAPSHOT merges log files; READ_OPTIMIZED reads base files alone", QueryType.class, config.getQueryType(), false))
                 .add(dataSizeProperty(MERGE_MEMORY_BUDGET, "Memory for the merge of one file slice, past which it spills to disk", config.getMergeMemoryBudget(), false))
                 .add(booleanProperty(MERGE_CACHE_ENABLED, "Reuse the outcome of a merge in later queries", config.isMergeCacheEnabled(), false))
                 .add(booleanProperty(RECORD_POSITIONS_ENABLED, "Merge by row position where the logs record it", config.isRecordPositionsEnabled(), false))
+                .add(booleanProperty(METADATA_TABLE_ENABLED, "Find and prune files with the metadata table, where there is one", indexes.isMetadataTableEnabled(), false))
+                .add(booleanProperty(TABLE_STATISTICS_ENABLED, "Give the optimizer estimates of rows and values", indexes.isTableStatisticsEnabled(), false))
+                .add(durationProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, "How long the planning of splits waits for the filters of joins", indexes.getDynamicFilteringWaitTimeout(), false))
                 .add(dataSizeProperty(
                         MAX_SPLIT_SIZE,
                         "A file slice larger than this is read by several splits",
@@ -79,6 +87,21 @@ final class HudiSessionProperties
     static boolean isRecordPositionsEnabled(ConnectorSession session)
     {
         return session.getProperty(RECORD_POSITIONS_ENABLED, Boolean.class);
+    }
+
+    static boolean isMetadataTableEnabled(ConnectorSession session)
+    {
+        return session.getProperty(METADATA_TABLE_ENABLED, Boolean.class);
+    }
+
+    static boolean isTableStatisticsEnabled(ConnectorSession session)
+    {
+        return session.getProperty(TABLE_STATISTICS_ENABLED, Boolean.class);
+    }
+
+    static Duration dynamicFilteringWaitTimeout(ConnectorSession session)
+    {
+        return session.getProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, Duration.class);
     }
 
     static DataSize maxSplitSize(ConnectorSession session)

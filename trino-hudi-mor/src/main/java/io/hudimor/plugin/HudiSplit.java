@@ -22,7 +22,10 @@ import java.util.Optional;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 
-public record HudiSplit(FileSlice slice, SlicePart part, SplitWeight weight)
+/**
+ * @param baseLacksKeys an index says that the base file has none of the keys that the scan looks for
+ */
+public record HudiSplit(FileSlice slice, SlicePart part, boolean baseLacksKeys, SplitWeight weight)
         implements ConnectorSplit
 {
     private static final int SHALLOW_BYTES = 400;

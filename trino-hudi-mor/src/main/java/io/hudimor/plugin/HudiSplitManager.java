@@ -13,11 +13,12 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.hudimor.plugin.flink.SinkVerdict;
 import io.hudimor.plugin.flink.SinkVerdictSplit;
+import io.hudimor.reader.index.PlannedSlice;
 import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.plan.SlicePlanner;
 import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.slice.FileSlice;
 import io.trino.spi.SplitWeight;
@@ -39,20 +40,19 @@ import java.util.concurrent.ExecutorService;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.plugin.HudiSessionProperties.maxSplitSize;
-import static io.hudimor.plugin.HudiSessionProperties.queryType;
 
 final class HudiSplitManager
         implements ConnectorSplitManager
 {
     private final HudiTransactions transactions;
-    private final TableColumns columns;
+    private final ScanPlanning planning;
     private final ExecutorService executor;
 
     @Inject
-    HudiSplitManager(HudiTransactions transactions, TableColumns columns, ExecutorService executor)
+    HudiSplitManager(HudiTransactions transactions, ScanPlanning planning, ExecutorService executor)
     {
         this.transactions = transactions;
-        this.columns = columns;
+        this.planning = planning;
         this.executor = executor;
     }
 
@@ -66,18 +66,13 @@ final class HudiSplitManager
     {
         HudiTableHandle scan = (HudiTableHandle) handle;
         HudiTable table = transactions.tables(transaction).get(session, scan);
-        // Read here and not with the table, as a view is analyzed without the session's properties
-        boolean withLogs = queryType(session) == QueryType.SNAPSHOT && !scan.baseFilesOnly();
         long maxSplitBytes = maxSplitSize(session).toBytes();
         SplitPolicy policy = StockSessionProperties.splitPolicy(session);
         return new HudiSplitSource(
-                dynamicFilter -> new SlicePlanner(
-                        table,
-                        new HudiTable.Snapshot(scan.descriptor(), scan.visible()),
-                        columns.toScanColumns(scan.layout(), dynamicFilter.intersect(scan.predicate())),
-                        withLogs).tasks(),
+                (dynamicFilter, metrics) -> planning.tasks(session, table, scan, constraint, dynamicFilter, metrics),
                 slice -> splits(slice, maxSplitBytes, policy),
                 policy,
+                HudiSessionProperties.dynamicFilteringWaitTimeout(session).toMillis(),
                 executor);
     }
 
@@ -88,11 +83,15 @@ final class HudiSplitManager
         return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
     }
 
-    private static List<ConnectorSplit> splits(FileSlice slice, long maxSplitBytes, SplitPolicy policy)
+    private static List<ConnectorSplit> splits(PlannedSlice planned, long maxSplitBytes, SplitPolicy policy)
     {
+        FileSlice slice = planned.slice();
+        if (planned.baseLacksKeys()) {
+            return ImmutableList.of(new HudiSplit(slice, SlicePart.WHOLE, true, policy.weigh(slice.logBytes())));
+        }
         List<SlicePart> parts = SlicePart.divide(slice, maxSplitBytes);
         double bytes = (double) (slice.baseBytes() + slice.logBytes()) / parts.size();
         SplitWeight weight = policy.weigh(bytes);
-        return parts.stream().map(part -> new HudiSplit(slice, part, weight)).collect(toImmutableList());
+        return parts.stream().map(part -> new HudiSplit(slice, part, false, weight)).collect(toImmutableList());
     }
 }

@@ -13,11 +13,14 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.index.PlanMetrics;
+import io.hudimor.reader.index.PlannedSlice;
+import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
+import io.trino.spi.metrics.Metrics;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.ArrayDeque;
@@ -25,11 +28,15 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import static com.google.common.base.CaseFormat.LOWER_CAMEL;
+import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.lang.Math.min;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.delayedExecutor;
@@ -43,13 +50,15 @@ import static java.util.function.Function.identity;
 final class HudiSplitSource
         implements ConnectorSplitSource
 {
-    private final Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner;
-    private final Function<FileSlice, List<ConnectorSplit>> splitter;
+    private final BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<PlannedSlice>>>> planner;
+    private final Function<PlannedSlice, List<ConnectorSplit>> splitter;
     private final SplitPolicy policy;
+    private final long dynamicFilterWaitMillis;
     private final Executor executor;
+    private final PlanMetrics metrics = new PlanMetrics();
 
-    private final Deque<Supplier<List<FileSlice>>> waiting = new ArrayDeque<>();
-    private final Deque<CompletableFuture<List<FileSlice>>> running = new ArrayDeque<>();
+    private final Deque<Supplier<List<PlannedSlice>>> waiting = new ArrayDeque<>();
+    private final Deque<CompletableFuture<List<PlannedSlice>>> running = new ArrayDeque<>();
     private final Deque<ConnectorSplit> ready = new ArrayDeque<>();
     private long nextBatchNanos = System.nanoTime();
     private boolean planned;
@@ -58,11 +67,17 @@ final class HudiSplitSource
     /**
      * @param planner gives the tasks for a dynamic filter
      */
-    HudiSplitSource(Function<TupleDomain<ColumnHandle>, List<Supplier<List<FileSlice>>>> planner, Function<FileSlice, List<ConnectorSplit>> splitter, SplitPolicy policy, Executor executor)
+    HudiSplitSource(
+            BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<PlannedSlice>>>> planner,
+            Function<PlannedSlice, List<ConnectorSplit>> splitter,
+            SplitPolicy policy,
+            long dynamicFilterWaitMillis,
+            Executor executor)
     {
         this.planner = planner;
         this.splitter = splitter;
         this.policy = policy;
+        this.dynamicFilterWaitMillis = dynamicFilterWaitMillis;
         this.executor = executor;
     }
 
@@ -77,10 +92,10 @@ final class HudiSplitSource
         if (planned || closed) {
             return next(maxSize);
         }
-        return supplyAsync(() -> planner.apply(dynamicFilter.currentPredicate()), executor).thenCompose(tasks -> start(tasks, maxSize));
+        return supplyAsync(() -> planner.apply(dynamicFilter.currentPredicate(), metrics), executor).thenCompose(tasks -> start(tasks, maxSize));
     }
 
-    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<FileSlice>>> tasks, int maxSize)
+    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<PlannedSlice>>> tasks, int maxSize)
     {
         planned = true;
         if (!closed) {
@@ -113,6 +128,19 @@ final class HudiSplitSource
         while (running.size() < policy.tasksAhead() && !waiting.isEmpty()) {
             running.add(supplyAsync(waiting.removeFirst(), executor));
         }
+    }
+
+    @Override
+    public long getRequestedDynamicFilterWaitTimeoutMillis()
+    {
+        return dynamicFilterWaitMillis;
+    }
+
+    @Override
+    public Metrics getMetrics()
+    {
+        return new Metrics(Stream.of(PlanMetrics.Counter.values())
+                .collect(toImmutableMap(counter -> UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()), counter -> new LongCount(metrics.count(counter)))));
     }
 
     @Override

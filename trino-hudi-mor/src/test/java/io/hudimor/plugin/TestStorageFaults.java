@@ -112,7 +112,7 @@ final class TestStorageFaults
         SqlClient sql = new SqlClient(UNCACHED.server(), UNCACHED.catalog(), ImmutableList.of("retry_policy=" + policy, "retry_initial_delay=1ms"));
         AtomicInteger logReads = new AtomicInteger();
         STORAGE.during(
-                failing(call -> call.path().contains(".log.") && logReads.incrementAndGet() == 2, Fault.TIMEOUT),
+                failing(call -> call.path().contains(".log.") && !call.path().contains("/.hoodie/") && logReads.incrementAndGet() == 2, Fault.TIMEOUT),
                 () -> CorpusTable.named("v9_event_time").snapshot().assertReturnedBy(sql, "v9_event_time"));
         assertThat(logReads.get()).isGreaterThan(2);
     }

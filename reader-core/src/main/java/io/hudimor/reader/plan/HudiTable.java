@@ -109,10 +109,6 @@ public final class HudiTable
 
     String completionTime(String requestedTime)
     {
-        // A completed instant of the old layout has no other time
-        return timeline.completedWrite(requestedTime)
-                .map(write -> write.completionTime().orElse(requestedTime))
-                .or(() -> archive.completionTime(requestedTime))
-                .orElse(requestedTime);
+        return timeline.completionTime(requestedTime, archive);
     }
 }

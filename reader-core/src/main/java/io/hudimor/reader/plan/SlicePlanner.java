@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
@@ -22,6 +23,7 @@ import io.trino.spi.predicate.TupleDomain;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -70,12 +72,29 @@ public final class SlicePlanner
                 .collect(toImmutableList());
     }
 
+    Set<String> writtenPartitions()
+    {
+        return builder.writtenPartitions();
+    }
+
+    List<ListedFile> list(String partition)
+    {
+        return listing.list(partition).getOrDefault(partition, ImmutableList.of());
+    }
+
+    /**
+     * Whether or not the partition matches the predicate.
+     */
+    List<FileSlice> slices(String partition, List<ListedFile> files)
+    {
+        return builder.build(partition, files, withLogs).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
+    }
+
     private List<FileSlice> slices(Map<String, List<ListedFile>> partitions)
     {
         return partitions.entrySet().stream()
                 .filter(partition -> layout.partitions().mayMatch(partition.getKey(), predicate))
-                .flatMap(partition -> builder.build(partition.getKey(), partition.getValue(), withLogs).stream())
-                .map(bootstrapIndex::withSource)
+                .flatMap(partition -> slices(partition.getKey(), partition.getValue()).stream())
                 .collect(toImmutableList());
     }
 }

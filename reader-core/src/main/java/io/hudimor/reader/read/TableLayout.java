@@ -67,6 +67,14 @@ public final class TableLayout
         return layout;
     }
 
+    /**
+     * For a table whose rule does not follow from its properties.
+     */
+    public static TableLayout withRule(TableDescriptor descriptor, MergeRule rule)
+    {
+        return new TableLayout(descriptor, () -> rule);
+    }
+
     public TableDescriptor descriptor()
     {
         return descriptor;

@@ -168,7 +168,8 @@ public final class Storage
     {
         return switch (failure) {
             case TrinoException coded -> coded;
-            case EOFException _ -> corrupt(location.toString(), "it is shorter than the table says");
+            // File systems may wrap it
+            case IOException _ when getCausalChain(failure).stream().anyMatch(EOFException.class::isInstance) -> corrupt(location.toString(), "it is shorter than the table says");
             case IOException cause -> unreadable(location.toString(), cause);
             default -> unreadable(location.toString(), new IOException(failure.getMessage(), failure));
         };

@@ -85,6 +85,14 @@ public final class PartitionScheme
     }
 
     /**
+     * Whether the path is, or is made from, this column.
+     */
+    public boolean isPartitionColumn(ScanColumn column)
+    {
+        return column.dottedPath().equals(MetaColumns.PARTITION_PATH) || fields.stream().anyMatch(column.dottedPath()::equalsIgnoreCase);
+    }
+
+    /**
      * The values that rows of this partition can hold. It may allow more than they do hold, and never fewer.
      */
     public TupleDomain<ScanColumn> possibleValues(String partition)

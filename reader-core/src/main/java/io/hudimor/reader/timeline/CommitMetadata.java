@@ -46,7 +46,7 @@ public record CommitMetadata(
      * @param length the size of the file after this write
      * @param records rows and deletes
      */
-    public record WrittenFile(String name, long offset, long length, long records) {}
+    public record WrittenFile(String name, long offset, long length, long records, long rows, long inserts) {}
 
     public static CommitMetadata parse(JsonNode commit)
     {
@@ -57,7 +57,9 @@ public record CommitMetadata(
                         path.substring(path.lastIndexOf('/') + 1),
                         stat.path("logOffset").asLong(),
                         stat.path("fileSizeInBytes").asLong(),
-                        stat.path("numWrites").asLong() + stat.path("numDeletes").asLong())));
+                        stat.path("numWrites").asLong() + stat.path("numDeletes").asLong(),
+                        stat.path("numWrites").asLong(),
+                        stat.path("numInserts").asLong())));
             }
         }
         ImmutableSetMultimap.Builder<String, String> replaced = ImmutableSetMultimap.builder();
@@ -81,7 +83,7 @@ public record CommitMetadata(
         return TABLE_SERVICES.contains(operation);
     }
 
-    long retainedBytes()
+    public long retainedBytes()
     {
         return (long) WRITTEN_FILE_BYTES * (1 + filesByPartition.size() + replacedFileIdsByPartition.size()) + schema.orElse("").length() + fieldIds.orElse("").length();
     }

@@ -107,6 +107,18 @@ public final class Timeline
     }
 
     /**
+     * Of a committed write, active or not.
+     */
+    public String completionTime(String requestedTime, Archive archive)
+    {
+        // A completed instant of the old layout has no other time
+        return completedWrite(requestedTime)
+                .map(write -> write.completionTime().orElse(requestedTime))
+                .or(() -> archive.completionTime(requestedTime))
+                .orElse(requestedTime);
+    }
+
+    /**
      * The instants whose data a snapshot shows.
      */
     public VisibleInstants committed()

@@ -1,0 +1,77 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.timeline.CommitMetadata;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What the writes on a table's active timeline say, where it bears on its indexes. Thread-safe.
+ */
+public final class ActiveWrites
+{
+    private final List<CommitMetadata> commits;
+    private final boolean logsCanGrow;
+    private final Map<String, ListMultimap<String, WrittenFile>> filesByPartition = new ConcurrentHashMap<>();
+
+    /**
+     * @param commits in order of requested time
+     */
+    public ActiveWrites(TableProperties properties, Collection<CommitMetadata> commits)
+    {
+        this.commits = ImmutableList.copyOf(commits);
+        this.logsCanGrow = !properties.namesLogsByCommit();
+    }
+
+    /**
+     * An insert does not look for the key, so it can put it in a second file group, of which an index of keys then names only one.
+     */
+    boolean mayRepeatKeys()
+    {
+        return commits.stream().skip(1).anyMatch(commit -> commit.operation().contains("INSERT"));
+    }
+
+    /**
+     * A log that was appended to can have statistics for only its later blocks.
+     */
+    boolean isWholeFile(FileSlice slice, ListedFile file, long rows)
+    {
+        if (!logsCanGrow || slice.base().filter(base -> base.file().equals(file)).isPresent()) {
+            return true;
+        }
+        List<WrittenFile> writes = of(slice, file);
+        return !writes.isEmpty() && writes.getFirst().offset() == 0 && writes.stream().mapToLong(WrittenFile::rows).sum() == rows;
+    }
+
+    /**
+     * Empty if the file's writes are archived.
+     */
+    List<WrittenFile> of(FileSlice slice, ListedFile file)
+    {
+        return filesByPartition
+                .computeIfAbsent(slice.partition(), partition -> Multimaps.index(commits.stream().flatMap(commit -> commit.filesByPartition().get(partition).stream()).iterator(), WrittenFile::name))
+                .get(file.name());
+    }
+}

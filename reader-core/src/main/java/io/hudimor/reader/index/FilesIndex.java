@@ -1,0 +1,182 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.storage.ListedFile;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.RowBlock;
+import io.trino.spi.block.SqlMap;
+import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.MapType;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The index that replaces listing. Like a listing, it also has old slices and the files of failed writes. Thread-safe.
+ */
+public final class FilesIndex
+{
+    static final String NAME = "files";
+
+    private static final String ALL_PARTITIONS = "__all_partitions__";
+    private static final String UNPARTITIONED = ".";
+    // Up to this size, one pass over everything is cheaper than one for the partitions and one for their files
+    private static final long WHOLE_READ_BYTES = 512 << 10;
+    private static final int NAME_BYTES = 200;
+    private static final Payload<Map<String, Long>> SIZES = new Sizes();
+
+    private final MetadataTable table;
+    private volatile @Nullable Map<String, Map<String, Long>> whole;
+
+    public FilesIndex(MetadataTable table)
+    {
+        this.table = requireNonNull(table, "table is null");
+    }
+
+    static String keyOf(String partition)
+    {
+        return partition.isEmpty() ? UNPARTITIONED : partition;
+    }
+
+    static boolean staysInside(String path)
+    {
+        return Splitter.on('/').splitToStream(path).noneMatch(level -> level.isEmpty() || level.equals(".") || level.equals(".."));
+    }
+
+    /**
+     * Empty if the index cannot be used.
+     */
+    public Optional<Set<String>> partitions()
+    {
+        return table.read(NAME, index -> table.cache().get(ALL_PARTITIONS, () -> readPartitions(index), partitions -> (long) NAME_BYTES * partitions.size()));
+    }
+
+    /**
+     * The files of each partition, with their names as paths. Empty if the index cannot be used.
+     */
+    public Optional<Map<String, List<ListedFile>>> files(Collection<String> partitions)
+    {
+        return table.read(NAME, index -> {
+            Map<String, Map<String, Long>> sizes = lookUp(index, partitions.stream().map(FilesIndex::keyOf).collect(toImmutableList()));
+            return Maps.toMap(partitions, partition -> toFiles(index, sizes.getOrDefault(keyOf(partition), ImmutableMap.of())));
+        });
+    }
+
+    private Set<String> readPartitions(Index index)
+    {
+        Map<String, Long> partitions = lookUp(index, ImmutableList.of(ALL_PARTITIONS)).get(ALL_PARTITIONS);
+        if (partitions == null) {
+            throw index.unusable("it has no list of partitions");
+        }
+        if (!partitions.keySet().stream().allMatch(key -> key.equals(UNPARTITIONED) || staysInside(key))) {
+            throw index.unusable("a partition in it leads out of the table");
+        }
+        return partitions.keySet().stream().map(key -> key.equals(UNPARTITIONED) ? "" : key).sorted().collect(toImmutableSet());
+    }
+
+    private static List<ListedFile> toFiles(Index index, Map<String, Long> sizes)
+    {
+        if (sizes.keySet().stream().anyMatch(name -> name.contains("/"))) {
+            throw index.unusable("a file in it leads out of its partition");
+        }
+        return sizes.entrySet().stream().map(file -> new ListedFile(file.getKey(), file.getValue(), ListedFile.UNKNOWN_TIME)).collect(toImmutableList());
+    }
+
+    private Map<String, Map<String, Long>> lookUp(Index index, List<String> keys)
+    {
+        long bytes = index.groups().stream().flatMap(group -> group.slice().stream()).mapToLong(slice -> slice.baseBytes() + slice.logBytes()).sum();
+        if (bytes > WHOLE_READ_BYTES) {
+            return index.lookUp(SIZES, keys);
+        }
+        Map<String, Map<String, Long>> all = whole;
+        if (all == null) {
+            all = table.cache().get(
+                    FilesIndex.class,
+                    () -> index.scan(SIZES, _ -> ValueSet.all(VARCHAR), Integer.MAX_VALUE).orElseThrow(),
+                    partitions -> partitions.values().stream().mapToLong(SIZES::retainedBytes).sum());
+            whole = all;
+        }
+        return all;
+    }
+
+    /**
+     * Each record is a delta, which is applied to the one map of its key.
+     */
+    private static final class Sizes
+            implements Payload<Map<String, Long>>
+    {
+        private static final ScanColumn COLUMN = MetadataRecords.column("filesystemMetadata");
+        private static final MapType TYPE = (MapType) trinoType(COLUMN.type());
+
+        @Override
+        public List<ScanColumn> columns()
+        {
+            return ImmutableList.of(COLUMN);
+        }
+
+        @Override
+        public boolean accumulates()
+        {
+            return true;
+        }
+
+        @Override
+        public Map<String, Long> fold(@Nullable Map<String, Long> older, Page page, int position)
+        {
+            Map<String, Long> sizes = older == null ? new HashMap<>() : older;
+            if (page.getBlock(0).isNull(position)) {
+                return sizes;
+            }
+            SqlMap delta = TYPE.getObject(page.getBlock(0), position);
+            List<Block> fields = RowBlock.getRowFieldsFromBlock(delta.getRawValueBlock().getRegion(delta.getRawOffset(), delta.getSize()));
+            for (int entry = 0; entry < delta.getSize(); entry++) {
+                String name = MetadataRecords.text(delta.getRawKeyBlock(), delta.getRawOffset() + entry);
+                if (MetadataRecords.isTrue(fields.get(1), entry)) {
+                    sizes.remove(name);
+                }
+                else {
+                    checkState(!fields.get(0).isNull(entry) && BIGINT.getLong(fields.get(0), entry) >= 0, "%s has no size", name);
+                    sizes.merge(name, BIGINT.getLong(fields.get(0), entry), Math::max);
+                }
+            }
+            return sizes;
+        }
+
+        @Override
+        public long retainedBytes(Map<String, Long> sizes)
+        {
+            return (long) NAME_BYTES * (1 + sizes.size());
+        }
+    }
+}

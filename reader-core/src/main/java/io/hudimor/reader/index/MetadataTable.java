@@ -1,0 +1,159 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import io.airlift.log.Logger;
+import io.hudimor.reader.index.PlanMetrics.Counter;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.timeline.Timeline;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+
+/**
+ * A table's metadata table, as one scan sees it. Nothing is read until it is asked for. Thread-safe.
+ */
+public final class MetadataTable
+{
+    private static final Logger log = Logger.get(MetadataTable.class);
+
+    private final IndexServices services;
+    private final Storage storage;
+    private final Location table;
+    private final Location location;
+    private final TableProperties properties;
+    private final SnapshotCache.Scope cache;
+    private final PlanMetrics metrics;
+    private final Supplier<MetadataTimeline> timeline;
+    private final Supplier<List<IndexDefinition>> definitions;
+    private final Map<String, Index> indexes = new ConcurrentHashMap<>();
+    private final Set<String> failed = ConcurrentHashMap.newKeySet();
+
+    /**
+     * @param properties of the data table, as is the timeline
+     */
+    public MetadataTable(IndexServices services, Storage storage, Location table, TableProperties properties, Timeline data, PlanMetrics metrics)
+    {
+        this.services = services;
+        this.storage = storage;
+        this.table = table;
+        this.location = table.appendPath(".hoodie/metadata");
+        this.properties = properties;
+        this.cache = services.snapshots().scope(table, properties, data);
+        this.metrics = metrics;
+        this.timeline = Suppliers.memoize(() -> cache.get(MetadataTimeline.class, () -> MetadataTimeline.read(services, storage, location, data), MetadataTimeline::retainedBytes));
+        this.definitions = Suppliers.memoize(() -> cache.get(IndexDefinition.class, () -> IndexDefinition.readAll(storage, table, properties), IndexDefinition::retainedBytes));
+    }
+
+    static TrinoException unusable(Location location, String cause)
+    {
+        return new TrinoException(HUDI_INVALID_METADATA, "%s cannot be used, as %s".formatted(location, cause));
+    }
+
+    /**
+     * Whether the table names a metadata table, even one that is half built.
+     */
+    public boolean isDeclared()
+    {
+        return !declaredIndexes().isEmpty();
+    }
+
+    public SnapshotCache.Scope cache()
+    {
+        return cache;
+    }
+
+    List<String> declaredIndexes()
+    {
+        return ImmutableList.<String>builder().addAll(readyIndexes()).addAll(halfBuiltIndexes()).build();
+    }
+
+    boolean has(String name)
+    {
+        return Stream.of(FilesIndex.NAME, name).allMatch(index -> readyIndexes().contains(index) && !halfBuiltIndexes().contains(index) && !failed.contains(index));
+    }
+
+    /**
+     * Empty if the index is absent, of an unknown version or unreadable. One that fails is not tried again for this scan.
+     */
+    <T> Optional<T> read(String name, Function<Index, T> reader)
+    {
+        if (!has(name)) {
+            return Optional.empty();
+        }
+        return attempt(name, () -> {
+            if (!name.equals(FilesIndex.NAME) && definition(name).filter(definition -> !definition.hasKnownVersion()).isPresent()) {
+                return Optional.empty();
+            }
+            MetadataTimeline instants = timeline.get();
+            return Optional.of(reader.apply(indexes.computeIfAbsent(name, _ -> new Index(services, storage, location, instants, cache, name))));
+        });
+    }
+
+    /**
+     * The ready indexes whose names start with a prefix.
+     */
+    List<IndexDefinition> definitions(String prefix)
+    {
+        return readyIndexes().stream()
+                .filter(name -> name.startsWith(prefix) && has(name))
+                .flatMap(name -> attempt(name, () -> definition(name)).stream())
+                .collect(toImmutableList());
+    }
+
+    Optional<IndexDefinition> definition(String name)
+    {
+        return definitions.get().stream().filter(definition -> definition.name().equals(name)).findFirst();
+    }
+
+    private <T> Optional<T> attempt(String name, Supplier<Optional<T>> read)
+    {
+        try {
+            return read.get();
+        }
+        catch (RuntimeException e) {
+            // The cleaner may have removed the files that were remembered
+            cache.forget();
+            if (failed.add(name)) {
+                metrics.add(Counter.INDEX_FAILURES, 1);
+                log.warn("Planning without index %s of table %s: %s", name, table, e);
+            }
+            return Optional.empty();
+        }
+    }
+
+    private List<String> readyIndexes()
+    {
+        return properties.list("hoodie.table.metadata.partitions");
+    }
+
+    private List<String> halfBuiltIndexes()
+    {
+        return properties.list("hoodie.table.metadata.partitions.inflight");
+    }
+}

@@ -1,0 +1,35 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the rows of a scan must match.
+ *
+ * @param lowerCase for some text columns, what {@code lower} of them must be one of
+ * @param withLogs false for base files alone
+ */
+public record ScanFilter(TupleDomain<ScanColumn> predicate, Map<ScanColumn, Set<String>> lowerCase, boolean withLogs)
+{
+    public ScanFilter
+    {
+        lowerCase = ImmutableMap.copyOf(lowerCase);
+    }
+}

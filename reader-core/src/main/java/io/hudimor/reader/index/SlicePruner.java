@@ -1,0 +1,207 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.hudimor.reader.index.PlanMetrics.Counter;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.TableProperties;
+import io.trino.spi.TrinoException;
+import io.trino.spi.predicate.Domain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/**
+ * Drops the partitions and slices of the latest snapshot in which indexes prove that no row matches.
+ * It never drops one file of a slice, as a log that does not match can overwrite a row that does. Thread-safe.
+ */
+public final class SlicePruner
+{
+    private static final String PARTITION_STATS = "partition_stats";
+
+    private final Optional<MetadataTable> metadata;
+    private final TableLayout table;
+    private final ActiveWrites writes;
+    private final ScanFilter filter;
+    private final PlanMetrics metrics;
+    private final Map<ScanColumn, Domain> withStats;
+    private final Optional<KeyLocator> locator;
+    private final Optional<Buckets> buckets;
+
+    /**
+     * @param metadata empty to use no index but the buckets
+     * @param slicesOf all the latest slices of some partitions
+     */
+    public SlicePruner(
+            Storage storage,
+            Optional<MetadataTable> metadata,
+            TableLayout table,
+            ActiveWrites writes,
+            ScanFilter filter,
+            Function<Set<String>, List<FileSlice>> slicesOf,
+            PlanMetrics metrics)
+    {
+        this.metadata = metadata.filter(_ -> mergesByPicking(table, filter));
+        this.table = table;
+        this.writes = writes;
+        this.filter = filter;
+        this.metrics = metrics;
+        this.withStats = RecordKeys.narrow(table, filter.predicate()).filter((column, _) -> hasTrustedStats(table, column)).getDomains().orElse(ImmutableMap.of());
+        this.locator = this.metadata.map(indexes -> new KeyLocator(indexes, table, writes, filter, slicesOf));
+        this.buckets = Buckets.of(table, filter.predicate()).filter(_ -> Buckets.followOneRule(storage, table.location()));
+    }
+
+    /**
+     * Statistics go by name, so they may be another column's after a rename. Those of a bootstrap skeleton, or of a dropped column, are not the rows'.
+     */
+    static boolean hasTrustedStats(TableLayout table, ScanColumn column)
+    {
+        TableProperties properties = table.properties();
+        return ColumnStats.supports(column.type(), properties)
+                && (table.descriptor().schemaHistory().isEmpty() || column.equals(SliceStats.RECORD_KEY))
+                && properties.get("hoodie.bootstrap.base.path").isEmpty()
+                && !(properties.dropsPartitionColumns() && table.partitions().isPartitionColumn(column));
+    }
+
+    /**
+     * A merge that we do not know may compute values that no file holds.
+     */
+    private static boolean mergesByPicking(TableLayout table, ScanFilter filter)
+    {
+        try {
+            if (filter.withLogs() && table.properties().isMergeOnRead()) {
+                MergeRules.of(table.location().toString(), table.properties());
+            }
+            return true;
+        }
+        catch (TrinoException _) {
+            return false;
+        }
+    }
+
+    public List<String> prunePartitions(List<String> partitions)
+    {
+        // The path has had its say on the partition columns
+        Map<ScanColumn, Domain> domains = Maps.filterKeys(withStats, column -> !table.partitions().isPartitionColumn(column));
+        if (domains.isEmpty()) {
+            return partitions;
+        }
+        List<String> kept = read(PARTITION_STATS, index -> matchingPartitions(index, domains, partitions)).orElse(partitions);
+        metrics.add(Counter.PARTITIONS_PRUNED_BY_STATS, partitions.size() - kept.size());
+        return kept;
+    }
+
+    /**
+     * @param all the slices of some whole partitions
+     */
+    public List<PlannedSlice> prune(List<FileSlice> all)
+    {
+        List<FileSlice> slices = new ArrayList<>(all);
+        buckets.filter(rule -> all.stream().allMatch(rule::explains)).ifPresent(rule -> drop(slices, Counter.SLICES_PRUNED_BY_BUCKET, slice -> !rule.wants(slice)));
+        if (locator.isEmpty() || filter.predicate().isNone() || slices.isEmpty()) {
+            return slices.stream().map(slice -> new PlannedSlice(slice, false)).collect(toImmutableList());
+        }
+        KeyLocator keys = locator.get();
+        Predicate<FileSlice> notInRecordIndex = keys.lacksKeys(all);
+        drop(slices, Counter.SLICES_PRUNED_BY_RECORD_INDEX, slice -> slice.logs().isEmpty() && notInRecordIndex.test(slice));
+        drop(slices, Counter.SLICES_PRUNED_BY_SECONDARY_INDEX, slice -> slice.logs().isEmpty() && keys.lacksValues(slice));
+        dropByStats(slices, SliceStats.COLUMN_STATS, Maps.filterKeys(withStats, column -> !isDecidedByPath(column, slices)), Counter.SLICES_PRUNED_BY_COLUMN_STATS);
+        filter.lowerCase().forEach((column, texts) -> dropByLowerCase(slices, column, texts));
+
+        Set<FileGroupId> notInFilter = keys.keys()
+                .filter(_ -> !keys.knowsEveryKey() && !slices.isEmpty())
+                .flatMap(wanted -> read(BloomIndex.NAME, index -> BloomIndex.lacking(index, slices, wanted)))
+                .orElse(ImmutableSet.of());
+        drop(slices, Counter.SLICES_PRUNED_BY_BLOOM_FILTER, slice -> slice.logs().isEmpty() && notInFilter.contains(FileGroupId.of(slice)));
+
+        List<PlannedSlice> planned = slices.stream()
+                .map(slice -> new PlannedSlice(slice, slice.base().isPresent() && (notInRecordIndex.test(slice) || notInFilter.contains(FileGroupId.of(slice)))))
+                .collect(toImmutableList());
+        metrics.add(Counter.SLICES_PROBED, planned.stream().filter(PlannedSlice::baseLacksKeys).count());
+        return planned;
+    }
+
+    private boolean isDecidedByPath(ScanColumn column, List<FileSlice> slices)
+    {
+        return !slices.isEmpty() && table.partitions().possibleValues(slices.getFirst().partition()).getDomains().orElseThrow().containsKey(column);
+    }
+
+    private static List<String> matchingPartitions(Index index, Map<ScanColumn, Domain> domains, List<String> partitions)
+    {
+        Map<ScanColumn, String> columnKeys = Maps.toMap(Sets.union(domains.keySet(), ImmutableSet.of(SliceStats.RECORD_KEY)), HashedKeys::ofColumn);
+        Map<String, String> partitionKeys = Maps.toMap(partitions, HashedKeys::ofPartition);
+        Map<String, ColumnStats> stats = index.lookUp(ColumnStats.PAYLOAD, columnKeys.values().stream()
+                .flatMap(column -> partitionKeys.values().stream().map(column::concat))
+                .collect(toImmutableList()));
+        return partitions.stream()
+                .filter(partition -> domains.entrySet().stream().allMatch(domain -> {
+                    ColumnStats rows = stats.get(columnKeys.get(SliceStats.RECORD_KEY) + partitionKeys.get(partition));
+                    ColumnStats values = stats.get(columnKeys.get(domain.getKey()) + partitionKeys.get(partition));
+                    // Files that have no statistics for the column are silently left out of the partition's
+                    return rows == null || values == null || rows.valueCount() != values.valueCount()
+                            || values.possibleValues(domain.getKey().type()).overlaps(domain.getValue());
+                }))
+                .collect(toImmutableList());
+    }
+
+    private void dropByLowerCase(List<FileSlice> slices, ScanColumn column, Set<String> texts)
+    {
+        metadata.orElseThrow().definitions(LowerCaseIndex.PREFIX).stream()
+                .filter(definition -> LowerCaseIndex.serves(definition, column) && hasTrustedStats(table, column))
+                .forEach(definition -> dropByStats(slices, definition.name(), ImmutableMap.of(column, LowerCaseIndex.indexedValues(texts)), Counter.SLICES_PRUNED_BY_EXPRESSION_INDEX));
+    }
+
+    private void dropByStats(List<FileSlice> slices, String name, Map<ScanColumn, Domain> wanted, Counter counter)
+    {
+        Map<ScanColumn, Domain> domains = ImmutableMap.copyOf(wanted);
+        if (domains.isEmpty() || slices.isEmpty()) {
+            return;
+        }
+        read(name, index -> {
+            SliceStats stats = new SliceStats(index, writes, domains.keySet(), slices);
+            return slices.stream()
+                    .filter(slice -> domains.entrySet().stream().anyMatch(domain -> !stats.possibleValues(slice, domain.getKey()).overlaps(domain.getValue())))
+                    .map(FileGroupId::of)
+                    .collect(toImmutableSet());
+        }).ifPresent(excluded -> drop(slices, counter, slice -> excluded.contains(FileGroupId.of(slice))));
+    }
+
+    private void drop(List<FileSlice> slices, Counter counter, Predicate<FileSlice> excluded)
+    {
+        int before = slices.size();
+        slices.removeIf(excluded);
+        metrics.add(counter, before - slices.size());
+    }
+
+    private <T> Optional<T> read(String name, Function<Index, T> reader)
+    {
+        return metadata.flatMap(indexes -> indexes.read(name, reader));
+    }
+}

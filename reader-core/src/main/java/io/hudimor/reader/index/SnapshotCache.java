@@ -1,0 +1,126 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheStats;
+import com.google.common.primitives.Ints;
+import io.airlift.units.DataSize;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.timeline.Timeline;
+import io.hudimor.reader.timeline.TimelineInstant;
+import io.trino.cache.SafeCaches;
+import io.trino.filesystem.Location;
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+/**
+ * Keeps what was learnt from a table's indexes for as long as the table's properties and timeline stay the same.
+ * Any new instant starts a new scope, so a query always sees the latest commit. Thread-safe.
+ */
+public final class SnapshotCache
+{
+    private static final int ENTRY_BYTES = 256;
+    private static final int INSTANT_BYTES = 400;
+
+    private final Cache<Object, Weighed> cache;
+
+    private record TableState(Location table, TableProperties properties, List<TimelineInstant> instants) {}
+
+    private record ScopedKey(Object token, Object key) {}
+
+    private record Weighed(Object value, long bytes) {}
+
+    public SnapshotCache(DataSize maximumSize)
+    {
+        // With several segments, each would refuse an entry larger than its share
+        cache = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(maximumSize.toBytes())
+                .weigher((Object _, Weighed entry) -> Ints.saturatedCast(ENTRY_BYTES + entry.bytes()))
+                .recordStats());
+    }
+
+    public Scope scope(Location table, TableProperties properties, Timeline timeline)
+    {
+        TableState state = new TableState(table, properties, timeline.instants());
+        Weighed token = cache.getIfPresent(state);
+        return new Scope(state, token == null ? newToken(state) : token.value());
+    }
+
+    public CacheStats stats()
+    {
+        return cache.stats();
+    }
+
+    private Object newToken(TableState state)
+    {
+        Object token = new Object();
+        cache.put(state, new Weighed(token, (long) INSTANT_BYTES * (state.instants().size() + state.properties().values().size())));
+        return token;
+    }
+
+    /**
+     * The entries of one state of one table. Equal keys must stand for values of the same type.
+     */
+    public final class Scope
+    {
+        private final TableState state;
+        // Stands for the state in keys, as it is much cheaper to compare
+        private final Object token;
+
+        private Scope(TableState state, Object token)
+        {
+            this.state = state;
+            this.token = token;
+        }
+
+        /**
+         * Loads outside the cache, so that no query waits on, or fails with, the read of another.
+         */
+        public <T> T get(Object key, Supplier<T> loader, ToLongFunction<T> weigher)
+        {
+            T value = find(key);
+            if (value == null) {
+                value = loader.get();
+                put(key, value, weigher.applyAsLong(value));
+            }
+            return value;
+        }
+
+        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+        <T> @Nullable T find(Object key)
+        {
+            Weighed entry = cache.getIfPresent(new ScopedKey(token, key));
+            return entry == null ? null : (T) entry.value();
+        }
+
+        void put(Object key, Object value, long bytes)
+        {
+            cache.put(new ScopedKey(token, key), new Weighed(value, bytes));
+        }
+
+        /**
+         * Makes later queries start afresh.
+         */
+        void forget()
+        {
+            newToken(state);
+        }
+    }
+}

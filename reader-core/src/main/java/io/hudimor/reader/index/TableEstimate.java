@@ -1,0 +1,163 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+import io.trino.spi.predicate.ValueSet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static java.lang.Math.clamp;
+import static java.lang.Math.max;
+
+/**
+ * Estimates for the optimizer. They count overwritten and deleted values too, so they must never answer a query.
+ */
+public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns)
+{
+    private static final int MAX_FILES_WITH_STATS = 200;
+    private static final int MAX_COLUMNS_WITH_STATS = 40;
+
+    /**
+     * @param values all values, where they are unknown
+     */
+    public record ColumnEstimate(OptionalDouble nullsFraction, OptionalDouble distinctValues, ValueSet values) {}
+
+    public TableEstimate
+    {
+        columns = ImmutableMap.copyOf(columns);
+    }
+
+    /**
+     * Empty if nothing says how many rows a file has.
+     *
+     * @param sample the slices of some whole partitions
+     * @param scale how many times larger the table is than the sample
+     */
+    public static Optional<TableEstimate> of(Optional<MetadataTable> metadata, TableLayout table, ActiveWrites writes, List<FileSlice> sample, double scale)
+    {
+        List<ScanColumn> columns = table.schema().fields().stream()
+                .filter(field -> opaquePart(field.type()).isEmpty())
+                .map(field -> new ScanColumn(field.name(), field.type()))
+                .collect(toImmutableList());
+        Set<ScanColumn> withStats = columns.stream().filter(column -> SlicePruner.hasTrustedStats(table, column)).limit(MAX_COLUMNS_WITH_STATS).collect(toImmutableSet());
+        List<FileSlice> described = firstFiles(sample);
+        Optional<SliceStats> stats = metadata.flatMap(indexes -> indexes.read(SliceStats.COLUMN_STATS, index -> new SliceStats(index, writes, withStats, described)));
+
+        return rows(writes, stats, described, sample).map(sampled -> {
+            double rows = sampled * scale;
+            boolean complete = scale == 1 && described.size() == sample.size();
+            return new TableEstimate(rows, Maps.toMap(columns, column -> {
+                Optional<SliceStats> known = stats.filter(_ -> withStats.contains(column));
+                ValueSet values = known.filter(_ -> complete)
+                        .flatMap(found -> described.stream().map(slice -> found.possibleValues(slice, column).getValues()).reduce(ValueSet::union))
+                        .orElseGet(() -> ValueSet.all(trinoType(column.type())));
+                return new ColumnEstimate(
+                        isKey(table, column) ? OptionalDouble.of(0) : known.map(found -> nullsFraction(found, described, column)).orElse(OptionalDouble.empty()),
+                        isKey(table, column) ? OptionalDouble.of(rows) : distinctPartitionValues(table, column, sample, scale),
+                        values);
+            }));
+        });
+    }
+
+    private static List<FileSlice> firstFiles(List<FileSlice> slices)
+    {
+        List<FileSlice> first = new ArrayList<>();
+        int files = 0;
+        for (FileSlice slice : slices) {
+            files += 1 + slice.logs().size();
+            if (files > MAX_FILES_WITH_STATS) {
+                break;
+            }
+            first.add(slice);
+        }
+        return first;
+    }
+
+    /**
+     * Files that neither a commit nor the index describes are taken to have rows of the same size as the others.
+     */
+    private static Optional<Double> rows(ActiveWrites writes, Optional<SliceStats> stats, List<FileSlice> described, List<FileSlice> sample)
+    {
+        double rows = 0;
+        double knownRows = 0;
+        double knownBytes = 0;
+        double unknownBytes = 0;
+        for (int index = 0; index < sample.size(); index++) {
+            FileSlice slice = sample.get(index);
+            ListedFile first = slice.firstFile();
+            Optional<SliceStats> ownStats = index < described.size() ? stats : Optional.empty();
+            Optional<Long> counted = writes.of(slice, first).stream().map(WrittenFile::rows).reduce(Long::sum)
+                    .or(() -> ownStats.flatMap(found -> found.find(slice, first, SliceStats.RECORD_KEY)).map(ColumnStats::valueCount));
+            if (counted.isPresent()) {
+                knownRows += counted.get();
+                knownBytes += first.length();
+            }
+            else {
+                unknownBytes += first.length();
+            }
+            rows += SliceStats.files(slice).skip(1).flatMap(log -> writes.of(slice, log).stream()).mapToLong(write -> write.inserts() - (write.records() - write.rows())).sum();
+        }
+        if (knownBytes == 0 && unknownBytes > 0) {
+            return Optional.empty();
+        }
+        return Optional.of(max(0, rows + knownRows + unknownBytes * knownRows / max(1, knownBytes)));
+    }
+
+    private static boolean isKey(TableLayout table, ScanColumn column)
+    {
+        List<String> fields = table.properties().recordKeyFields();
+        return (column.equals(SliceStats.RECORD_KEY) && table.properties().storesRecordKeys()) || (fields.size() == 1 && fields.getFirst().equalsIgnoreCase(column.dottedPath()));
+    }
+
+    private static OptionalDouble nullsFraction(SliceStats stats, List<FileSlice> slices, ScanColumn column)
+    {
+        return slices.stream()
+                .flatMap(slice -> stats.find(slice, slice.firstFile(), column).stream())
+                .reduce(ColumnStats::plus)
+                .filter(total -> total.valueCount() > 0)
+                .map(total -> OptionalDouble.of(clamp((double) total.nullCount() / total.valueCount(), 0, 1)))
+                .orElse(OptionalDouble.empty());
+    }
+
+    private static OptionalDouble distinctPartitionValues(TableLayout table, ScanColumn column, List<FileSlice> sample, double scale)
+    {
+        // Of several levels, a sample does not show which one the other partitions differ in
+        if (!table.partitions().isPartitionColumn(column) || (scale > 1 && table.partitions().fields().size() > 1)) {
+            return OptionalDouble.empty();
+        }
+        long distinct = sample.stream()
+                .map(FileSlice::partition)
+                .distinct()
+                .flatMap(partition -> table.partitions().possibleValues(partition).getDomains().map(domains -> domains.get(column)).stream())
+                .distinct()
+                .count();
+        return distinct == 0 ? OptionalDouble.empty() : OptionalDouble.of(distinct * scale);
+    }
+}

@@ -1,0 +1,213 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.hudimor.reader.index.ActiveWrites;
+import io.hudimor.reader.index.FilesIndex;
+import io.hudimor.reader.index.IndexServices;
+import io.hudimor.reader.index.MetadataTable;
+import io.hudimor.reader.index.PlanMetrics;
+import io.hudimor.reader.index.PlanMetrics.Counter;
+import io.hudimor.reader.index.PlannedSlice;
+import io.hudimor.reader.index.ScanFilter;
+import io.hudimor.reader.index.SlicePruner;
+import io.hudimor.reader.index.TableEstimate;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.ListedFile;
+import io.trino.spi.TrinoException;
+import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+
+/**
+ * Plans a scan of the latest snapshot with the table's indexes, and by listing where they cannot be used. Thread-safe.
+ */
+public final class SnapshotPlanner
+{
+    // Each look-up reads the logs of the metadata table, so a task takes many partitions
+    private static final int PARTITIONS_PER_TASK = 500;
+    private static final int SAMPLED_PARTITIONS = 16;
+    private static final int COLUMN_ESTIMATE_BYTES = 500;
+
+    private final IndexServices services;
+    private final HudiTable table;
+    private final TableLayout layout;
+    private final ScanFilter filter;
+    private final boolean usesMetadataTable;
+    private final PlanMetrics metrics;
+    private final MetadataTable metadata;
+    private final FilesIndex files;
+    private final SlicePlanner planner;
+    private final ActiveWrites writes;
+    private final AtomicBoolean fellBack = new AtomicBoolean();
+
+    private record EstimateKey(TupleDomain<ScanColumn> partitions, boolean withLogs, boolean usesMetadataTable) {}
+
+    public SnapshotPlanner(IndexServices services, HudiTable table, ScanFilter filter, boolean usesMetadataTable, PlanMetrics metrics)
+    {
+        this.services = services;
+        this.table = table;
+        this.layout = TableLayout.of(table.latest().table());
+        this.filter = filter;
+        this.metrics = metrics;
+        this.metadata = new MetadataTable(services, table.storage(), table.location(), table.properties(), table.timeline(), metrics);
+        this.usesMetadataTable = usesMetadataTable && metadata.isDeclared();
+        this.files = new FilesIndex(metadata);
+        this.planner = new SlicePlanner(table, table.latest(), filter.predicate(), filter.withLogs());
+        this.writes = new ActiveWrites(table.properties(), table.commits().getAll(table.latest().visible()).values());
+    }
+
+    /**
+     * Pieces of work that each give some of the slices. They may run in any order and at once.
+     */
+    public List<Supplier<List<PlannedSlice>>> tasks()
+    {
+        if (filter.predicate().isNone()) {
+            return ImmutableList.of();
+        }
+        Optional<List<String>> partitions = matchingPartitions();
+        SlicePruner pruner = new SlicePruner(table.storage(), partitions.map(_ -> metadata), layout, writes, filter, this::indexedSlices, metrics);
+        if (partitions.isEmpty()) {
+            return planner.tasks().stream().<Supplier<List<PlannedSlice>>>map(task -> () -> pruner.prune(task.get())).collect(toImmutableList());
+        }
+        return Lists.partition(partitions.get(), PARTITIONS_PER_TASK).stream()
+                .<Supplier<List<PlannedSlice>>>map(some -> () -> pruner.prune(slices(pruner.prunePartitions(some))))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Of the partitions that the filter's predicate allows, from a sample of them.
+     */
+    public Optional<TableEstimate> estimate()
+    {
+        return metadata.cache().get(
+                new EstimateKey(filter.predicate(), filter.withLogs(), usesMetadataTable),
+                this::estimateFromSample,
+                _ -> (long) COLUMN_ESTIMATE_BYTES * layout.schema().fields().size() + filter.predicate().getRetainedSizeInBytes(_ -> 0));
+    }
+
+    private Optional<TableEstimate> estimateFromSample()
+    {
+        Optional<List<String>> partitions = matchingPartitions();
+        if (partitions.isPresent()) {
+            return TableEstimate.of(Optional.of(metadata), layout, writes, slices(sample(partitions.get())), scale(partitions.get()));
+        }
+        List<Supplier<List<FileSlice>>> folders = planner.tasks();
+        return TableEstimate.of(Optional.empty(), layout, writes, ImmutableList.copyOf(Iterables.concat(services.inParallel(sample(folders), Supplier::get))), scale(folders));
+    }
+
+    private static <T> List<T> sample(List<T> all)
+    {
+        int size = min(all.size(), SAMPLED_PARTITIONS);
+        return IntStream.range(0, size).mapToObj(index -> all.get((int) ((long) index * all.size() / size))).collect(toImmutableList());
+    }
+
+    private static double scale(List<?> all)
+    {
+        return max(1, (double) all.size() / SAMPLED_PARTITIONS);
+    }
+
+    /**
+     * Empty if they must be found by listing.
+     */
+    private Optional<List<String>> matchingPartitions()
+    {
+        if (!usesMetadataTable) {
+            return Optional.empty();
+        }
+        Optional<Set<String>> indexed = files.partitions();
+        if (indexed.isEmpty()) {
+            countFallback();
+        }
+        // Those that commits wrote are looked at in any case, so that lost files are noticed
+        return indexed.map(partitions -> Sets.union(partitions, planner.writtenPartitions()).stream()
+                .filter(partition -> layout.partitions().mayMatch(partition, filter.predicate()))
+                .collect(toImmutableList()));
+    }
+
+    private List<FileSlice> slices(List<String> partitions)
+    {
+        if (partitions.isEmpty()) {
+            return ImmutableList.of();
+        }
+        Map<String, List<ListedFile>> indexed = files.files(partitions).orElse(ImmutableMap.of());
+        List<FileSlice> slices = new ArrayList<>();
+        List<String> unresolved = new ArrayList<>();
+        for (String partition : partitions) {
+            fromIndex(partition, indexed.get(partition)).ifPresentOrElse(slices::addAll, () -> unresolved.add(partition));
+        }
+        metrics.add(Counter.PARTITIONS_FROM_METADATA_TABLE, partitions.size() - unresolved.size());
+        services.inParallel(unresolved, partition -> planner.slices(partition, planner.list(partition))).forEach(slices::addAll);
+        return slices;
+    }
+
+    /**
+     * Empty if the partition must be listed.
+     */
+    private Optional<List<FileSlice>> fromIndex(String partition, @Nullable List<ListedFile> indexed)
+    {
+        if (indexed == null) {
+            countFallback();
+            return Optional.empty();
+        }
+        // Before version 8 a log can grow, and the index does not always have its size
+        if (filter.withLogs() && !table.properties().namesLogsByCommit() && indexed.stream().anyMatch(file -> file.name().contains(".log."))) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(planner.slices(partition, indexed));
+        }
+        catch (TrinoException _) {
+            // The index disagrees with the commits. A listing shows whether it is the table that is damaged
+            countFallback();
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Only to tell which file groups are live, so the sizes of logs do not matter.
+     */
+    private List<FileSlice> indexedSlices(Set<String> partitions)
+    {
+        return files.files(partitions).orElse(ImmutableMap.of()).entrySet().stream()
+                .flatMap(partition -> planner.slices(partition.getKey(), partition.getValue()).stream())
+                .collect(toImmutableList());
+    }
+
+    private void countFallback()
+    {
+        if (!fellBack.getAndSet(true)) {
+            metrics.add(Counter.METADATA_TABLE_FALLBACKS, 1);
+        }
+    }
+}

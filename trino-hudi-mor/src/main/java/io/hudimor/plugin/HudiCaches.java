@@ -1,0 +1,98 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.cache.CacheStats;
+import com.google.inject.Inject;
+import io.hudimor.reader.index.IndexServices;
+import org.weakref.jmx.Managed;
+import org.weakref.jmx.Nested;
+
+import java.util.function.Supplier;
+
+/**
+ * The hit rates of a catalog's caches on one node, for JMX.
+ */
+public final class HudiCaches
+{
+    private final HitRate metadata;
+    private final HitRate index;
+    private final HitRate hfileBlock;
+    private final HitRate merge;
+
+    @Inject
+    HudiCaches(IndexServices services)
+    {
+        metadata = new HitRate(services.files()::stats);
+        index = new HitRate(services.snapshots()::stats);
+        hfileBlock = new HitRate(services.blocks()::stats);
+        merge = new HitRate(services.readers()::cacheStats);
+    }
+
+    @Managed
+    @Nested
+    public HitRate getMetadata()
+    {
+        return metadata;
+    }
+
+    @Managed
+    @Nested
+    public HitRate getIndex()
+    {
+        return index;
+    }
+
+    @Managed
+    @Nested
+    public HitRate getHfileBlock()
+    {
+        return hfileBlock;
+    }
+
+    @Managed
+    @Nested
+    public HitRate getMerge()
+    {
+        return merge;
+    }
+
+    public static final class HitRate
+    {
+        private final Supplier<CacheStats> stats;
+
+        private HitRate(Supplier<CacheStats> stats)
+        {
+            this.stats = stats;
+        }
+
+        @Managed
+        public double getHitRate()
+        {
+            return stats.get().hitRate();
+        }
+
+        @Managed
+        public long getRequestCount()
+        {
+            return stats.get().requestCount();
+        }
+
+        @Managed
+        public long getEvictionCount()
+        {
+            return stats.get().evictionCount();
+        }
+    }
+}

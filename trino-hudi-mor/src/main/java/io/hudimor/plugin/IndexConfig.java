@@ -1,0 +1,102 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import io.airlift.configuration.Config;
+import io.airlift.configuration.ConfigDescription;
+import io.airlift.units.DataSize;
+import io.airlift.units.Duration;
+import jakarta.validation.constraints.NotNull;
+
+import static io.airlift.units.DataSize.Unit.MEGABYTE;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+public final class IndexConfig
+{
+    private static final DataSize DEFAULT_CACHE_SIZE = DataSize.of((Runtime.getRuntime().maxMemory() / 50) >> 20, MEGABYTE);
+
+    private boolean metadataTableEnabled = true;
+    private boolean tableStatisticsEnabled = true;
+    private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
+    private DataSize indexCacheSize = DEFAULT_CACHE_SIZE;
+    private DataSize hfileBlockCacheSize = DEFAULT_CACHE_SIZE;
+
+    public boolean isMetadataTableEnabled()
+    {
+        return metadataTableEnabled;
+    }
+
+    @Config("hudi.metadata-table-enabled")
+    @ConfigDescription("Find and prune files with the metadata table, where there is one")
+    public IndexConfig setMetadataTableEnabled(boolean metadataTableEnabled)
+    {
+        this.metadataTableEnabled = metadataTableEnabled;
+        return this;
+    }
+
+    public boolean isTableStatisticsEnabled()
+    {
+        return tableStatisticsEnabled;
+    }
+
+    @Config("hudi.table-statistics-enabled")
+    @ConfigDescription("Give the optimizer estimates of rows and values")
+    public IndexConfig setTableStatisticsEnabled(boolean tableStatisticsEnabled)
+    {
+        this.tableStatisticsEnabled = tableStatisticsEnabled;
+        return this;
+    }
+
+    @NotNull
+    public Duration getDynamicFilteringWaitTimeout()
+    {
+        return dynamicFilteringWaitTimeout;
+    }
+
+    @Config("hudi.dynamic-filtering.wait-timeout")
+    @ConfigDescription("How long the planning of splits waits for the filters of joins")
+    public IndexConfig setDynamicFilteringWaitTimeout(Duration dynamicFilteringWaitTimeout)
+    {
+        this.dynamicFilteringWaitTimeout = dynamicFilteringWaitTimeout;
+        return this;
+    }
+
+    @NotNull
+    public DataSize getIndexCacheSize()
+    {
+        return indexCacheSize;
+    }
+
+    @Config("hudi.index-cache-size")
+    @ConfigDescription("Memory on the coordinator for what was read from metadata tables")
+    public IndexConfig setIndexCacheSize(DataSize indexCacheSize)
+    {
+        this.indexCacheSize = indexCacheSize;
+        return this;
+    }
+
+    @NotNull
+    public DataSize getHfileBlockCacheSize()
+    {
+        return hfileBlockCacheSize;
+    }
+
+    @Config("hudi.hfile-block-cache-size")
+    @ConfigDescription("Memory on each node for blocks of HFiles")
+    public IndexConfig setHfileBlockCacheSize(DataSize hfileBlockCacheSize)
+    {
+        this.hfileBlockCacheSize = hfileBlockCacheSize;
+        return this;
+    }
+}
