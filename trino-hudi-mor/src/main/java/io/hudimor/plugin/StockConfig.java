@@ -13,12 +13,14 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.configuration.DefunctConfig;
 import io.airlift.units.DataSize;
 import io.airlift.units.MinDataSize;
+import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Min;
@@ -59,6 +61,13 @@ public final class StockConfig
     {
         this.columnsToHide = NameListProperty.names(columnsToHide);
         return this;
+    }
+
+    // No Hudi column has such a name, so the columns that were meant would stay visible
+    @AssertTrue(message = "hudi.columns-to-hide must be column names with commas between, and no quotes, brackets or comment")
+    public boolean isColumnsToHideValid()
+    {
+        return columnsToHide.stream().allMatch(CharMatcher.anyOf("\"'`[];#").or(CharMatcher.whitespace())::matchesNoneOf);
     }
 
     public boolean isQueryPartitionFilterRequired()

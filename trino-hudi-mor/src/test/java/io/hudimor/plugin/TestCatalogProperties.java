@@ -154,6 +154,8 @@ final class TestCatalogProperties
             "hudi.warehouse=local:///w hudi.security=file | security.config-file",
             "hudi.warehouse=local:///w security.config-file=rules.json | security.config-file",
             "hudi.warehouse=local:///w hudi.spill-path= | hudi.spill-path",
+            "hudi.warehouse=local:///w hudi.columns-to-hide=a;b | hudi.columns-to-hide must be column names with commas between",
+            "hudi.warehouse=local:///w hudi.columns-to-hide=\"a,b\" | hudi.columns-to-hide must be column names with commas between",
             "hive.metastore=files | hive.metastore",
     })
     void testRefused(String properties, String message)
