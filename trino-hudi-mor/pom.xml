@@ -275,8 +275,47 @@
             </plugin>
 
             <plugin>
+                <artifactId>maven-jar-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <goals>
+                            <goal>test-jar</goal>
+                        </goals>
+                    </execution>
+                </executions>
+            </plugin>
+
+            <plugin>
                 <artifactId>maven-assembly-plugin</artifactId>
                 <executions>
+                    <execution>
+                        <id>trimmed-coral</id>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <phase>package</phase>
+                        <configuration>
+                            <descriptors>
+                                <descriptor>src/assembly/coral.xml</descriptor>
+                            </descriptors>
+                            <finalName>io.trino.coral_coral</finalName>
+                        </configuration>
+                    </execution>
+
+                    <execution>
+                        <id>trimmed-rocksdb</id>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <phase>package</phase>
+                        <configuration>
+                            <descriptors>
+                                <descriptor>src/assembly/rocksdb.xml</descriptor>
+                            </descriptors>
+                            <finalName>org.rocksdb_rocksdbjni-${dep.rocksdb.version}</finalName>
+                        </configuration>
+                    </execution>
+
                     <execution>
                         <id>plugin-zip</id>
                         <goals>
