@@ -19,10 +19,13 @@
     <modules>
         <module>reader-core</module>
         <module>trino-hudi-mor</module>
+        <module>trino-hudi-mor-hdfs</module>
         <module>local-server</module>
         <module>hudi-peer</module>
         <module>benchmark/micro</module>
         <module>flink-planner-check</module>
+        <module>product-tests/servers</module>
+        <module>product-tests</module>
     </modules>
 
     <properties>

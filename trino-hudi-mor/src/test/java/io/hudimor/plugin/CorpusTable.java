@@ -34,14 +34,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * What Hudi's own reader returned for a table of the corpus.
  */
-record CorpusTable(String name, JsonNode spec)
+public record CorpusTable(String name, JsonNode spec)
 {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /**
      * @param spec has what is particular to the kind of read, such as its instant
      */
-    record Read(JsonNode spec, List<String> columns, List<JsonNode> rows)
+    public record Read(JsonNode spec, List<String> columns, List<JsonNode> rows)
     {
         List<JsonNode> values(String column)
         {
@@ -63,7 +63,7 @@ record CorpusTable(String name, JsonNode spec)
         /**
          * @param source what follows FROM
          */
-        SqlClient.Result assertReturnedBy(SqlClient client, String source)
+        public SqlClient.Result assertReturnedBy(SqlClient client, String source)
         {
             String sql = "SELECT %s FROM %s".formatted(columns.stream().map(CorpusTable::quote).collect(joining(", ")), source);
             SqlClient.Result result = client.query(sql);
@@ -74,12 +74,12 @@ record CorpusTable(String name, JsonNode spec)
         }
     }
 
-    static Stream<CorpusTable> all()
+    public static Stream<CorpusTable> all()
     {
         return CorpusFiles.tableNames().stream().map(CorpusTable::named);
     }
 
-    static CorpusTable named(String name)
+    public static CorpusTable named(String name)
     {
         try {
             return new CorpusTable(name, JSON.readTree(CorpusFiles.expectedRows(name).toFile()));
@@ -94,7 +94,7 @@ record CorpusTable(String name, JsonNode spec)
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    boolean hasTag(String tag)
+    public boolean hasTag(String tag)
     {
         return spec.path("tags").valueStream().anyMatch(value -> value.asText().equals(tag));
     }
@@ -104,12 +104,12 @@ record CorpusTable(String name, JsonNode spec)
         return spec.path("columns").valueStream().collect(toImmutableMap(column -> column.get(0).asText(), column -> column.get(1).asText()));
     }
 
-    Read snapshot()
+    public Read snapshot()
     {
         return getOnlyElement(reads("snapshot"));
     }
 
-    List<Read> reads(String kind)
+    public List<Read> reads(String kind)
     {
         return spec.path("reads").valueStream()
                 .filter(read -> read.path("read").asText().equals(kind))

@@ -35,12 +35,12 @@ import static java.util.stream.Collectors.joining;
  *
  * @param session properties, each as {@code catalog.name=value}
  */
-record SqlClient(URI server, String catalog, List<String> session)
+public record SqlClient(URI server, String catalog, List<String> session)
 {
     private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    record Result(String queryId, List<JsonNode> columns, List<JsonNode> rows)
+    public record Result(String queryId, List<JsonNode> columns, List<JsonNode> rows)
     {
         List<String> columnNames()
         {
@@ -78,7 +78,7 @@ record SqlClient(URI server, String catalog, List<String> session)
     /**
      * @param properties of this client's catalog, each as {@code name=value}
      */
-    SqlClient with(String... properties)
+    public SqlClient with(String... properties)
     {
         return new SqlClient(server, catalog, Stream.concat(session.stream(), Stream.of(properties).map(property -> catalog + "." + property)).toList());
     }

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A metastore without the rest of Hive, which forgets everything when it stops -->
+<configuration>
+    <property>
+        <name>metastore.warehouse.dir</name>
+        <value>s3://lake/warehouse</value>
+    </property>
+    <property>
+        <name>javax.jdo.option.ConnectionURL</name>
+        <value>jdbc:derby:memory:metastore;create=true</value>
+    </property>
+    <property>
+        <name>datanucleus.schema.autoCreateAll</name>
+        <value>true</value>
+    </property>
+    <property>
+        <name>metastore.schema.verification</name>
+        <value>false</value>
+    </property>
+    <property>
+        <name>metastore.stats.autogather</name>
+        <value>false</value>
+    </property>
+    <property>
+        <name>metastore.expression.proxy</name>
+        <value>org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy</value>
+    </property>
+    <property>
+        <name>metastore.task.threads.always</name>
+        <value>org.apache.hadoop.hive.metastore.events.EventCleanerTask</value>
+    </property>
+</configuration>

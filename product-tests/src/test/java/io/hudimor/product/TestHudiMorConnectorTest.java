@@ -1,0 +1,146 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.product;
+
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.plugin.HudiMorPlugin;
+import io.trino.Session;
+import io.trino.plugin.tpch.TpchPlugin;
+import io.trino.testing.BaseConnectorTest;
+import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.MaterializedResult;
+import io.trino.testing.MaterializedRow;
+import io.trino.testing.QueryRunner;
+import io.trino.testing.TestingConnectorBehavior;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+import java.util.regex.Pattern;
+
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static io.trino.testing.TestingSession.testSessionBuilder;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Trino's own suite for connectors, which needs its servers in this process.
+ */
+@ExtendWith(TestHudiMorConnectorTest.Sample.class)
+final class TestHudiMorConnectorTest
+        extends BaseConnectorTest
+{
+    static final class Sample
+            implements ExecutionCondition
+    {
+        private static final Pattern METHODS = Pattern.compile("test(BaseFilesAloneAreWrong|Select(All|InTransaction|WithComparison)|Predicate.*|ColumnsInReverseOrder|ShowColumns|ShowCreateTable|LimitPushdown|TrySelectTableVersion|Join|Insert|Delete|CreateTable)");
+
+        @Override
+        public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context)
+        {
+            boolean sampled = context.getTestMethod().map(method -> METHODS.matcher(method.getName()).matches()).orElse(true);
+            return sampled || Boolean.getBoolean("hudimor.all-connector-tests")
+                    ? ConditionEvaluationResult.enabled(null)
+                    : ConditionEvaluationResult.disabled("Run by bin/test --all");
+        }
+    }
+
+    @Override
+    protected QueryRunner createQueryRunner()
+            throws Exception
+    {
+        QueryRunner runner = DistributedQueryRunner.builder(testSessionBuilder().setCatalog("hudi").setSchema("tpch").build()).build();
+        runner.installPlugin(new TpchPlugin());
+        runner.createCatalog("tpch", "tpch");
+        runner.installPlugin(new HudiMorPlugin());
+        runner.createCatalog("hudi", "hudi_mor", ImmutableMap.of(
+                "hudi.warehouse", "local://" + Tpch.warehouse(),
+                "hudi.columns-to-hide", "_hoodie_commit_time,_hoodie_commit_seqno,_hoodie_record_key,_hoodie_partition_path,_hoodie_file_name",
+                "fs.local.enabled", "true",
+                "local.location", "/"));
+        return runner;
+    }
+
+    @Override
+    protected boolean hasBehavior(TestingConnectorBehavior behavior)
+    {
+        return switch (behavior) {
+            case SUPPORTS_ADD_COLUMN,
+                 SUPPORTS_COMMENT_ON_TABLE,
+                 SUPPORTS_CREATE_MATERIALIZED_VIEW,
+                 SUPPORTS_CREATE_SCHEMA,
+                 SUPPORTS_CREATE_TABLE,
+                 SUPPORTS_CREATE_VIEW,
+                 SUPPORTS_DELETE,
+                 SUPPORTS_INSERT,
+                 SUPPORTS_LIMIT_PUSHDOWN,
+                 SUPPORTS_MERGE,
+                 SUPPORTS_RENAME_COLUMN,
+                 SUPPORTS_RENAME_TABLE,
+                 SUPPORTS_SET_COLUMN_TYPE,
+                 SUPPORTS_TOPN_PUSHDOWN,
+                 SUPPORTS_UPDATE -> false;
+            default -> super.hasBehavior(behavior);
+        };
+    }
+
+    @Test
+    void testBaseFilesAloneAreWrong()
+    {
+        Session baseFiles = Session.builder(getSession()).setCatalogSessionProperty("hudi", "query_type", "read_optimized").build();
+        assertQuery(baseFiles, "SELECT count(*), count_if(comment = 'stale') FROM orders", "VALUES (16500, 5500)");
+    }
+
+    @Override
+    protected void verifyVersionedQueryFailurePermissible(Exception e)
+    {
+        assertThat(e).hasMessageFindingMatch("does not support versioned tables|^A table version must be|^A table's time must be|^Version '.*' is not valid|cannot be read as of");
+    }
+
+    // Hudi's strings have no length
+    @Override
+    protected MaterializedResult getDescribeOrdersResult()
+    {
+        MaterializedResult.Builder result = MaterializedResult.resultBuilder(getSession(), VARCHAR, VARCHAR, VARCHAR, VARCHAR);
+        for (MaterializedRow row : super.getDescribeOrdersResult()) {
+            result.row(row.getField(0), ((String) row.getField(1)).replaceFirst("\\(\\d+\\)", ""), "", "");
+        }
+        return result.build();
+    }
+
+    @Test
+    @Override
+    public void testShowCreateTable()
+    {
+        assertThat(computeScalar("SHOW CREATE TABLE orders")).isEqualTo(
+                """
+                CREATE TABLE hudi.tpch.orders (
+                   orderkey bigint,
+                   custkey bigint,
+                   orderstatus varchar,
+                   totalprice double,
+                   orderdate date,
+                   orderpriority varchar,
+                   clerk varchar,
+                   shippriority integer,
+                   comment varchar
+                )
+                WITH (
+                   location = 'local://%s/tpch/orders',
+                   partitioned_by = ARRAY['orderpriority']
+                )\
+                """.formatted(Tpch.warehouse()));
+    }
+}
