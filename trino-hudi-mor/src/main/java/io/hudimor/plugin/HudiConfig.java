@@ -22,6 +22,7 @@ import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
 
 import java.nio.file.Path;
+import java.time.ZoneId;
 
 import static io.airlift.units.DataSize.Unit.MEGABYTE;
 import static java.lang.Math.clamp;
@@ -41,6 +42,7 @@ public final class HudiConfig
     private DataSize maxSplitSize = DataSize.of(120, MEGABYTE);
     private Path spillPath = Path.of(requireNonNull(StandardSystemProperty.JAVA_IO_TMPDIR.value()), "trino-hudi-mor");
     private boolean timestampsWithTimeZone;
+    private ZoneId timelineTimeZone = ZoneId.of("UTC");
 
     private static DataSize heapFraction(int divisor)
     {
@@ -176,6 +178,20 @@ public final class HudiConfig
     public boolean isSpillPathValid()
     {
         return !spillPath.toString().matches("|[\"'~].*|\\w{2,}:/.*");
+    }
+
+    @NotNull
+    public ZoneId getTimelineTimeZone()
+    {
+        return timelineTimeZone;
+    }
+
+    @Config("hudi.timeline-time-zone")
+    @ConfigDescription("Time zone of the writers of tables whose timeline is in local time")
+    public HudiConfig setTimelineTimeZone(ZoneId timelineTimeZone)
+    {
+        this.timelineTimeZone = timelineTimeZone;
+        return this;
     }
 
     public boolean isTimestampsWithTimeZone()

@@ -45,6 +45,8 @@ final class HudiConnector
     private final TableCatalog catalog;
     private final TableColumns columns;
     private final ScanPlanning planning;
+    private final TimeTravel timeTravel;
+    private final SystemTables systemTables;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
@@ -59,6 +61,8 @@ final class HudiConnector
             TableCatalog catalog,
             TableColumns columns,
             ScanPlanning planning,
+            TimeTravel timeTravel,
+            SystemTables systemTables,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
@@ -71,6 +75,8 @@ final class HudiConnector
         this.catalog = catalog;
         this.columns = columns;
         this.planning = planning;
+        this.timeTravel = timeTravel;
+        this.systemTables = systemTables;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
@@ -89,7 +95,7 @@ final class HudiConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns, planning), classLoader);
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns, planning, timeTravel, systemTables), classLoader);
     }
 
     @Override

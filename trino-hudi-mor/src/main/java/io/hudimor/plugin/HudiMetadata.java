@@ -32,8 +32,11 @@ import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +52,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
-import static java.util.Locale.ENGLISH;
 
 final class HudiMetadata
         implements ConnectorMetadata
@@ -63,13 +64,17 @@ final class HudiMetadata
     private final OpenTables tables;
     private final TableColumns columns;
     private final ScanPlanning planning;
+    private final TimeTravel timeTravel;
+    private final SystemTables systemTables;
 
-    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns, ScanPlanning planning)
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns, ScanPlanning planning, TimeTravel timeTravel, SystemTables systemTables)
     {
         this.catalog = catalog;
         this.tables = tables;
         this.columns = columns;
         this.planning = planning;
+        this.timeTravel = timeTravel;
+        this.systemTables = systemTables;
     }
 
     @Override
@@ -89,15 +94,28 @@ final class HudiMetadata
     @Override
     public @Nullable HudiTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
     {
-        if (startVersion.isPresent() || endVersion.isPresent()) {
-            throw new TrinoException(NOT_SUPPORTED, "This connector does not support versioned tables");
+        if (startVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "A table cannot be read from a start version. Use system.table_changes or system.incremental");
         }
         TableEntry entry = tables.find(session, name).orElse(null);
         if (entry == null) {
             return null;
         }
-        HudiTable.Snapshot snapshot = tables.open(session, entry).latest();
-        return new HudiTableHandle(name, entry.baseFilesOnly(), snapshot.table(), snapshot.visible(), TupleDomain.all(), OptionalLong.empty());
+        HudiTable table = tables.open(session, entry);
+        HudiTable.Snapshot snapshot = endVersion.map(version -> timeTravel.snapshot(session, table, version)).orElseGet(table::latest);
+        return new HudiTableHandle(name, entry.baseFilesOnly(), snapshot.table(), snapshot.visible(), Optional.empty(), TupleDomain.all(), OptionalLong.empty());
+    }
+
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
+    {
+        return systemTables.find(session, tables, name);
+    }
+
+    @Override
+    public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function)
+    {
+        return function instanceof RangeFunction.Scan scan ? Optional.of(new TableFunctionApplicationResult<>(scan.table(), scan.columns())) : Optional.empty();
     }
 
     @Override
@@ -123,8 +141,7 @@ final class HudiMetadata
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
     {
-        return columns.handles(((HudiTableHandle) table).layout()).stream()
-                .collect(toImmutableMap(column -> column.path().getFirst().toLowerCase(ENGLISH), column -> column));
+        return columns.handlesByName(((HudiTableHandle) table).layout());
     }
 
     @Override

@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
+import com.google.inject.multibindings.Multibinder;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
@@ -59,6 +60,18 @@ final class HudiMorModule
         binder.bind(HudiSplitManager.class).in(SINGLETON);
         binder.bind(HudiPageSourceProvider.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(FlinkSinkDesignFunction.class).in(SINGLETON);
+
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.Incremental.class).in(SINGLETON);
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.TableChanges.class).in(SINGLETON);
+        binder.bind(TimeTravel.class).in(SINGLETON);
+
+        binder.bind(SystemTables.class).in(SINGLETON);
+        binder.bind(LatestSlices.class).in(SINGLETON);
+        Multibinder<TableReport> reports = newSetBinder(binder, TableReport.class);
+        reports.addBinding().to(TimelineReport.class).in(SINGLETON);
+        reports.addBinding().to(PropertiesReport.class).in(SINGLETON);
+        reports.addBinding().to(FilesReport.class).in(SINGLETON);
+        reports.addBinding().to(PartitionsReport.class).in(SINGLETON);
 
         closingBinder(binder).registerExecutor(ExecutorService.class);
     }

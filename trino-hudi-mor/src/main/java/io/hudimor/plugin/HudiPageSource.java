@@ -15,9 +15,11 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.Duration;
+import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadMetrics.Phase;
-import io.hudimor.reader.read.SliceReader;
+import io.hudimor.reader.read.RowSource;
+import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.storage.Storage;
 import io.trino.plugin.base.metrics.DurationTiming;
 import io.trino.plugin.base.metrics.LongCount;
@@ -37,15 +39,19 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 final class HudiPageSource
         implements ConnectorPageSource
 {
-    private final SliceReader reader;
+    private final RowSource reader;
+    private final ReadMetrics readMetrics;
+    private final PageMapping toColumns;
     private final Storage storage;
     private final MemoryContext memory;
     private final long limit;
     private long rows;
 
-    HudiPageSource(SliceReader reader, Storage storage, MemoryContext memory, long limit)
+    HudiPageSource(RowSource reader, ReadMetrics readMetrics, PageMapping toColumns, Storage storage, MemoryContext memory, long limit)
     {
         this.reader = reader;
+        this.readMetrics = readMetrics;
+        this.toColumns = toColumns;
         this.storage = storage;
         this.memory = memory;
         this.limit = limit;
@@ -57,7 +63,7 @@ final class HudiPageSource
         SourcePage page = reader.nextPage();
         rows += page == null ? 0 : page.getPositionCount();
         memory.setBytes(reader.retainedBytes());
-        return page;
+        return page == null ? null : toColumns.apply(page);
     }
 
     @Override
@@ -89,10 +95,10 @@ final class HudiPageSource
     {
         ImmutableMap.Builder<String, Metric<?>> metrics = ImmutableMap.builder();
         for (Counter counter : Counter.values()) {
-            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()), new LongCount(reader.metrics().count(counter)));
+            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()), new LongCount(readMetrics.count(counter)));
         }
         for (Phase phase : Phase.values()) {
-            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, phase.name()) + "Time", new DurationTiming(new Duration(reader.metrics().nanos(phase), NANOSECONDS)));
+            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, phase.name()) + "Time", new DurationTiming(new Duration(readMetrics.nanos(phase), NANOSECONDS)));
         }
         return new Metrics(metrics.buildOrThrow());
     }

@@ -17,12 +17,17 @@ import com.google.inject.Inject;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.index.RecordKeys;
+import io.hudimor.reader.read.ChangeReader;
+import io.hudimor.reader.read.ChangeScan;
 import io.hudimor.reader.read.ReadOptions;
+import io.hudimor.reader.read.SliceReader;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.spi.connector.ColumnHandle;
@@ -42,7 +47,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.plugin.HudiSessionProperties.isMergeCacheEnabled;
 import static io.hudimor.plugin.HudiSessionProperties.isRecordPositionsEnabled;
 import static io.hudimor.plugin.HudiSessionProperties.mergeMemoryBudget;
@@ -74,35 +78,42 @@ final class HudiPageSourceProvider
     public ConnectorPageSource createPageSource(
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
-            ConnectorSplit connectorSplit,
+            ConnectorSplit split,
             ConnectorTableHandle handle,
             Optional<ConnectorTableCredentials> credentials,
             List<ColumnHandle> wanted,
             DynamicFilter dynamicFilter,
             MemoryContext memory)
     {
-        HudiSplit split = (HudiSplit) connectorSplit;
         HudiTableHandle table = (HudiTableHandle) handle;
         TableLayout layout = table.layout();
         // A split that stops early must not count rows that a filter would have dropped
         TupleDomain<ScanColumn> dynamic = table.limit().isPresent() ? TupleDomain.all() : columns.toScanColumns(layout, dynamicFilter.getCurrentPredicate());
         // A range from a join mostly spans all keys, and a merge that it narrowed could not be cached
         TupleDomain<ScanColumn> predicate = columns.toScanColumns(layout, table.predicate()).intersect(dynamic.filter((_, domain) -> domain.isNullableDiscreteSet()));
-        if (!layout.partitions().mayMatch(split.slice().partition(), predicate.intersect(dynamic))) {
+        TrinoFileSystem fileSystem = fileSystems.create(session);
+        FileSlice slice = split instanceof ChangeSplit changes ? changes.change().slices().getFirst() : ((HudiSplit) split).slice();
+        SplitConstants constants = split instanceof ChangeSplit changes ? SplitConstants.of(changes.change()) : SplitConstants.of(fileSystem, layout.location(), slice);
+        if (!layout.partitions().mayMatch(slice.partition(), predicate.intersect(dynamic)) || !constants.mayMatch(table.predicate())) {
             return new EmptyPageSource();
         }
-        SliceScan scan = new SliceScan(
-                layout,
-                table.visible(),
-                split.slice(),
-                split.part(),
-                wanted.stream().map(column -> columns.toScanColumn(layout, (HudiColumnHandle) column)).collect(toImmutableList()),
-                RecordKeys.narrow(layout, predicate),
-                dynamic);
-        Storage storage = new Storage(fileSystems.create(session));
-        Supplier<HudiPageSource> source = () -> new HudiPageSource(readers.open(storage, scan, readOptions(session)), storage, memory, table.limit().orElse(Long.MAX_VALUE));
+
+        Storage storage = new Storage(fileSystem);
+        List<ScanColumn> stored = columns.toScanColumns(layout, wanted);
+        long limit = table.limit().orElse(Long.MAX_VALUE);
+        if (split instanceof ChangeSplit changes) {
+            ChangeScan scan = new ChangeScan(layout, changes.change(), changes.part(), columns.readableColumns(layout), stored, predicate);
+            ChangeReader reader = new ChangeReader(readers, storage, scan, readOptions(session));
+            return new HudiPageSource(reader, reader.metrics(), constants.toColumns(wanted), storage, memory, limit);
+        }
+        HudiSplit rows = (HudiSplit) split;
+        SliceScan scan = new SliceScan(layout, table.visible(), slice, rows.part(), stored, RecordKeys.narrow(layout, predicate), dynamic, table.range().map(_ -> table.visible().completed()));
+        Supplier<HudiPageSource> source = () -> {
+            SliceReader reader = readers.open(storage, scan, readOptions(session));
+            return new HudiPageSource(reader, reader.metrics(), constants.toColumns(wanted), storage, memory, limit);
+        };
         return Optional.of(scan)
-                .filter(_ -> split.baseLacksKeys())
+                .filter(_ -> rows.baseLacksKeys())
                 .flatMap(RecordKeys::probeOfLogs)
                 .<ConnectorPageSource>map(probe -> new ProbingPageSource(readers.open(storage, probe, readOptions(session)), storage, memory, source))
                 .orElseGet(source);

@@ -18,9 +18,13 @@ import com.google.inject.Inject;
 import io.hudimor.plugin.flink.SinkVerdict;
 import io.hudimor.plugin.flink.SinkVerdictSplit;
 import io.hudimor.reader.index.PlannedSlice;
+import io.hudimor.reader.plan.ChangePlanner;
 import io.hudimor.reader.plan.HudiTable;
+import io.hudimor.reader.plan.IncrementalPlanner;
+import io.hudimor.reader.plan.WriteRange;
 import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceChange;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -68,12 +72,30 @@ final class HudiSplitManager
         HudiTable table = transactions.tables(transaction).get(session, scan);
         long maxSplitBytes = maxSplitSize(session).toBytes();
         SplitPolicy policy = StockSessionProperties.splitPolicy(session);
-        return new HudiSplitSource(
-                (dynamicFilter, metrics) -> planning.tasks(session, table, scan, constraint, dynamicFilter, metrics),
-                slice -> splits(slice, maxSplitBytes, policy),
-                policy,
-                HudiSessionProperties.dynamicFilteringWaitTimeout(session).toMillis(),
-                executor);
+        long waitMillis = HudiSessionProperties.dynamicFilteringWaitTimeout(session).toMillis();
+        if (scan.range().isEmpty()) {
+            return new HudiSplitSource<PlannedSlice>(
+                    (dynamicFilter, metrics) -> planning.tasks(session, table, scan, constraint, dynamicFilter, metrics),
+                    slice -> splits(slice, maxSplitBytes, policy),
+                    policy,
+                    waitMillis,
+                    executor);
+        }
+        WriteRange writes = table.writes(scan.range().get().instants());
+        return switch (scan.range().get().kind()) {
+            case INCREMENTAL -> new HudiSplitSource<FileSlice>(
+                    (dynamicFilter, _) -> new IncrementalPlanner(writes).tasks(planning.wantedPartitions(scan, dynamicFilter)),
+                    slice -> splits(new PlannedSlice(slice, false), maxSplitBytes, policy),
+                    policy,
+                    waitMillis,
+                    executor);
+            case TABLE_CHANGES -> new HudiSplitSource<SliceChange>(
+                    (dynamicFilter, _) -> new ChangePlanner(writes).tasks(planning.wantedPartitions(scan, dynamicFilter)),
+                    change -> splits(change, maxSplitBytes, policy),
+                    policy,
+                    waitMillis,
+                    executor);
+        };
     }
 
     @Override
@@ -81,6 +103,14 @@ final class HudiSplitManager
     {
         checkArgument(function instanceof SinkVerdict, "Unknown table function handle: %s", function);
         return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
+    }
+
+    private static List<ConnectorSplit> splits(SliceChange change, long maxSplitBytes, SplitPolicy policy)
+    {
+        List<FileSlice> slices = change.slices();
+        List<SlicePart> parts = slices.size() == 1 ? SlicePart.divide(slices.getFirst(), maxSplitBytes) : ImmutableList.of(SlicePart.WHOLE);
+        SplitWeight weight = policy.weigh((double) slices.stream().mapToLong(slice -> slice.baseBytes() + slice.logBytes()).sum() / parts.size());
+        return parts.stream().map(part -> new ChangeSplit(change, part, weight)).collect(toImmutableList());
     }
 
     private static List<ConnectorSplit> splits(PlannedSlice planned, long maxSplitBytes, SplitPolicy policy)

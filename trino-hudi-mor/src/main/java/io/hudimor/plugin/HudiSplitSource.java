@@ -14,7 +14,6 @@
 package io.hudimor.plugin;
 
 import io.hudimor.reader.index.PlanMetrics;
-import io.hudimor.reader.index.PlannedSlice;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSplit;
@@ -46,19 +45,21 @@ import static java.util.function.Function.identity;
 
 /**
  * Hands out splits while planning goes on. Planning runs a few tasks ahead of the engine, and no further.
+ *
+ * @param <T> what a task finds: slices, or changes to them
  */
-final class HudiSplitSource
+final class HudiSplitSource<T>
         implements ConnectorSplitSource
 {
-    private final BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<PlannedSlice>>>> planner;
-    private final Function<PlannedSlice, List<ConnectorSplit>> splitter;
+    private final BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<T>>>> planner;
+    private final Function<T, List<ConnectorSplit>> splitter;
     private final SplitPolicy policy;
     private final long dynamicFilterWaitMillis;
     private final Executor executor;
     private final PlanMetrics metrics = new PlanMetrics();
 
-    private final Deque<Supplier<List<PlannedSlice>>> waiting = new ArrayDeque<>();
-    private final Deque<CompletableFuture<List<PlannedSlice>>> running = new ArrayDeque<>();
+    private final Deque<Supplier<List<T>>> waiting = new ArrayDeque<>();
+    private final Deque<CompletableFuture<List<T>>> running = new ArrayDeque<>();
     private final Deque<ConnectorSplit> ready = new ArrayDeque<>();
     private long nextBatchNanos = System.nanoTime();
     private boolean planned;
@@ -68,8 +69,8 @@ final class HudiSplitSource
      * @param planner gives the tasks for a dynamic filter
      */
     HudiSplitSource(
-            BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<PlannedSlice>>>> planner,
-            Function<PlannedSlice, List<ConnectorSplit>> splitter,
+            BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<T>>>> planner,
+            Function<T, List<ConnectorSplit>> splitter,
             SplitPolicy policy,
             long dynamicFilterWaitMillis,
             Executor executor)
@@ -95,7 +96,7 @@ final class HudiSplitSource
         return supplyAsync(() -> planner.apply(dynamicFilter.currentPredicate(), metrics), executor).thenCompose(tasks -> start(tasks, maxSize));
     }
 
-    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<PlannedSlice>>> tasks, int maxSize)
+    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<T>>> tasks, int maxSize)
     {
         planned = true;
         if (!closed) {
@@ -112,7 +113,7 @@ final class HudiSplitSource
                 // It stays, so that the source never looks finished
                 return CompletableFuture.failedFuture(running.getFirst().exceptionNow());
             }
-            running.removeFirst().resultNow().forEach(slice -> ready.addAll(splitter.apply(slice)));
+            running.removeFirst().resultNow().forEach(work -> ready.addAll(splitter.apply(work)));
             startTasks();
         }
         if (ready.isEmpty() && !running.isEmpty()) {

@@ -22,16 +22,25 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * Everything that the splits of a scan share.
  *
  * @param baseFilesOnly whether the name is a metastore's read-optimized entry
+ * @param range for the scan behind a table function, whose visible instants are those in the range
  * @param predicate only prunes; the engine still applies it
  * @param limit the rows after which a split may stop
  */
-public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, TableDescriptor descriptor, VisibleInstants visible, TupleDomain<HudiColumnHandle> predicate, OptionalLong limit)
+public record HudiTableHandle(
+        SchemaTableName name,
+        boolean baseFilesOnly,
+        TableDescriptor descriptor,
+        VisibleInstants visible,
+        Optional<RangeRead> range,
+        TupleDomain<HudiColumnHandle> predicate,
+        OptionalLong limit)
         implements ConnectorTableHandle
 {
     TableLayout layout()
@@ -41,18 +50,20 @@ public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Table
 
     HudiTableHandle withPredicate(TupleDomain<HudiColumnHandle> newPredicate)
     {
-        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, newPredicate, limit);
+        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, range, newPredicate, limit);
     }
 
     HudiTableHandle withLimit(long newLimit)
     {
-        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, predicate, OptionalLong.of(newLimit));
+        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, range, predicate, OptionalLong.of(newLimit));
     }
 
     @Override
     public String toString()
     {
         StringBuilder text = new StringBuilder(name.toString());
+        visible.bound().ifPresent(time -> text.append(" as of ").append(time));
+        range.ifPresent(read -> text.append(' ').append(read));
         if (baseFilesOnly) {
             text.append(" read-optimized");
         }

@@ -57,6 +57,11 @@ final class OpenTables
         this.entries = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(maxEntries));
     }
 
+    boolean isMetastore()
+    {
+        return catalog.isMetastore();
+    }
+
     Optional<TableEntry> find(ConnectorSession session, SchemaTableName name)
     {
         try {

@@ -13,8 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.SliceReader;
+import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -48,7 +50,7 @@ final class ProbingPageSource
     {
         this.probe = probe;
         this.wholeSlice = wholeSlice;
-        this.current = new HudiPageSource(probe, storage, memory, Long.MAX_VALUE);
+        this.current = new HudiPageSource(probe, probe.metrics(), new PageMapping(ImmutableList.of()), storage, memory, Long.MAX_VALUE);
     }
 
     @Override

@@ -46,6 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -83,8 +84,16 @@ final class ScanPlanning
                     .collect(toImmutableList());
         }
         Map<ScanColumn, Set<String>> lowerCase = LowerCaseConditions.of(constraint).entrySet().stream()
+                .filter(condition -> VirtualColumn.of(condition.getKey()).isEmpty())
                 .collect(toImmutableMap(condition -> columns.toScanColumn(scan.layout(), condition.getKey()), Map.Entry::getValue));
         return new SnapshotPlanner(services, table, new ScanFilter(predicate, lowerCase, withLogs(session, scan)), isMetadataTableEnabled(session), metrics).tasks();
+    }
+
+    Predicate<String> wantedPartitions(HudiTableHandle scan, TupleDomain<ColumnHandle> dynamicFilter)
+    {
+        TableLayout layout = scan.layout();
+        TupleDomain<ScanColumn> predicate = columns.toScanColumns(layout, dynamicFilter.intersect(scan.predicate()));
+        return partition -> layout.partitions().mayMatch(partition, predicate);
     }
 
     /**

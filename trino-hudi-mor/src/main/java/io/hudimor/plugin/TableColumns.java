@@ -26,11 +26,15 @@ import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.VarbinaryType;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INCOMPATIBLE_SCHEMA;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static java.util.Locale.ENGLISH;
 
 /**
  * Translates between a table's fields and Trino's columns.
@@ -50,11 +54,16 @@ final class TableColumns
         return handles(table).stream().map(column -> metadata(table, column)).collect(toImmutableList());
     }
 
+    Map<String, ColumnHandle> handlesByName(TableLayout table)
+    {
+        return handles(table).stream().collect(toImmutableMap(column -> column.path().getFirst().toLowerCase(ENGLISH), column -> column));
+    }
+
     List<HudiColumnHandle> handles(TableLayout table)
     {
-        return table.schema().fields().stream()
-                .map(field -> new HudiColumnHandle(ImmutableList.of(field.name()), opaquePart(field.type()).isPresent() ? VarbinaryType.VARBINARY : trinoType(shown(field.type()))))
-                .collect(toImmutableList());
+        Stream<HudiColumnHandle> stored = table.schema().fields().stream()
+                .map(field -> new HudiColumnHandle(ImmutableList.of(field.name()), opaquePart(field.type()).isPresent() ? VarbinaryType.VARBINARY : trinoType(shown(field.type()))));
+        return Stream.concat(stored, VirtualColumn.HIDDEN.stream().map(VirtualColumn::handle)).collect(toImmutableList());
     }
 
     /**
@@ -62,11 +71,11 @@ final class TableColumns
      */
     ColumnMetadata metadata(TableLayout table, HudiColumnHandle column)
     {
-        return ColumnMetadata.builder()
+        return VirtualColumn.of(column).map(VirtualColumn::metadata).orElseGet(() -> ColumnMetadata.builder()
                 .setName(String.join(".", column.path()))
                 .setType(column.type())
                 .setHidden(opaquePart(find(table, column).type()).isPresent())
-                .build();
+                .build());
     }
 
     ScanColumn toScanColumn(TableLayout table, HudiColumnHandle column)
@@ -79,9 +88,28 @@ final class TableColumns
         return new ScanColumn(found.path(), shown(found.type()));
     }
 
+    /**
+     * Leaves out the virtual columns.
+     */
+    List<ScanColumn> toScanColumns(TableLayout table, List<ColumnHandle> columns)
+    {
+        return columns.stream().filter(column -> VirtualColumn.of(column).isEmpty()).map(column -> toScanColumn(table, (HudiColumnHandle) column)).collect(toImmutableList());
+    }
+
+    /**
+     * Every top-level column that has a Trino type.
+     */
+    List<ScanColumn> readableColumns(TableLayout table)
+    {
+        return table.schema().fields().stream()
+                .filter(field -> opaquePart(field.type()).isEmpty())
+                .map(field -> new ScanColumn(field.name(), shown(field.type())))
+                .collect(toImmutableList());
+    }
+
     TupleDomain<ScanColumn> toScanColumns(TableLayout table, TupleDomain<? extends ColumnHandle> predicate)
     {
-        return predicate.transformKeys(column -> toScanColumn(table, (HudiColumnHandle) column));
+        return predicate.filter((column, _) -> VirtualColumn.of(column).isEmpty()).transformKeys(column -> toScanColumn(table, (HudiColumnHandle) column));
     }
 
     private static ScanColumn find(TableLayout table, HudiColumnHandle column)

@@ -126,7 +126,7 @@ public record CorpusTable(String name, JsonNode spec)
         return name;
     }
 
-    private static List<String> spellings(List<JsonNode> rows, List<JsonNode> columns)
+    static List<String> spellings(List<JsonNode> rows, List<JsonNode> columns)
     {
         return rows.stream()
                 .map(row -> IntStream.range(0, columns.size()).mapToObj(index -> spelling(row.get(index), columns.get(index).get("typeSignature"))).toList().toString())

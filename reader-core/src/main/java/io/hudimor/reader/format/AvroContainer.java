@@ -67,6 +67,19 @@ public final class AvroContainer
         }
     }
 
+    /**
+     * One record that is in no container.
+     */
+    public static JsonNode record(String file, AvroSchemas.Parsed schema, Slice content)
+    {
+        try {
+            return read(new AvroInput(content.byteArray(), content.byteArrayOffset(), content.byteArrayOffset() + content.length()), schema.schema(), 0);
+        }
+        catch (RuntimeException e) {
+            throw undecodable(file, e);
+        }
+    }
+
     private static JsonNode read(AvroInput input, Schema schema, int depth)
     {
         checkArgument(depth <= AvroSchemas.MAX_DEPTH, "a record is nested too deeply");

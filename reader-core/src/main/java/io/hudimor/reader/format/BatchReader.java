@@ -13,7 +13,10 @@
  */
 package io.hudimor.reader.format;
 
+import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
+
+import java.util.function.UnaryOperator;
 
 public interface BatchReader
         extends AutoCloseable
@@ -31,4 +34,33 @@ public interface BatchReader
 
     @Override
     default void close() {}
+
+    /**
+     * The same rows with other columns.
+     */
+    default BatchReader mapping(UnaryOperator<SourcePage> columns)
+    {
+        BatchReader reader = this;
+        return new BatchReader()
+        {
+            @Override
+            public @Nullable RowBatch next()
+            {
+                RowBatch batch = reader.next();
+                return batch == null ? null : batch.withPage(columns.apply(batch.page()));
+            }
+
+            @Override
+            public long retainedBytes()
+            {
+                return reader.retainedBytes();
+            }
+
+            @Override
+            public void close()
+            {
+                reader.close();
+            }
+        };
+    }
 }

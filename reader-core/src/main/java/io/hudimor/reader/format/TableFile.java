@@ -23,7 +23,6 @@ import io.hudimor.reader.schema.FileProjection;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.TupleDomain;
-import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
 import java.util.List;
@@ -71,27 +70,7 @@ public final class TableFile
         BatchReader reader = stored.isNone()
                 ? file.read(projection.storedFields(), ImmutableList.of(), TupleDomain.all())
                 : file.read(projection.storedFields(), rowGroups, stored);
-        return new BatchReader()
-        {
-            @Override
-            public @Nullable RowBatch next()
-            {
-                RowBatch batch = reader.next();
-                return batch == null ? null : batch.withPage(projection.toTable(batch.page()));
-            }
-
-            @Override
-            public long retainedBytes()
-            {
-                return reader.retainedBytes();
-            }
-
-            @Override
-            public void close()
-            {
-                reader.close();
-            }
-        };
+        return reader.mapping(projection::toTable);
     }
 
     /**

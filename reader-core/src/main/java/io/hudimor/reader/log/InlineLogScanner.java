@@ -19,6 +19,7 @@ import io.airlift.slice.Slice;
 import io.hudimor.reader.log.LogBlock.Header;
 import io.hudimor.reader.log.LogBlock.Kind;
 import io.hudimor.reader.log.ScannedLog.TornBytes;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.storage.ByteWindow;
 import io.hudimor.reader.storage.FileBytes;
@@ -61,6 +62,8 @@ final class InlineLogScanner
     private final int index;
     private final FileBytes bytes;
     private final Optional<String> positionsFor;
+    // The blocks of an archive name no instant
+    private final boolean inSlice;
     private final ByteWindow window;
     private final List<LogBlock> blocks = new ArrayList<>();
     private final List<TornBytes> torn = new ArrayList<>();
@@ -71,6 +74,7 @@ final class InlineLogScanner
         this.index = index;
         this.bytes = bytes;
         this.positionsFor = positionsFor;
+        this.inSlice = DataFileName.parse(file.file().name()).isPresent();
         this.window = new ByteWindow(bytes, FETCH_BYTES);
     }
 
@@ -113,7 +117,7 @@ final class InlineLogScanner
             long lead = contentStart + Long.BYTES <= bytes.length() ? window.bigEndianLong(contentStart) : 0;
             long end = checkFraming(start, length);
             checkArgument(contentLength >= 0 && contentLength <= end - Long.BYTES - Integer.BYTES - contentStart, "the block's content does not fit in it");
-            checkArgument(headers.containsKey(Header.INSTANT_TIME), "the block has no instant");
+            checkArgument(!inSlice || headers.containsKey(Header.INSTANT_TIME), "the block has no instant");
             blocks.add(block(start, type, headers, contentStart, contentLength, lead));
             return end;
         }

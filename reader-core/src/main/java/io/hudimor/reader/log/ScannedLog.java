@@ -18,9 +18,12 @@ import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.storage.FileBytes;
+import io.hudimor.reader.storage.ListedFile;
 
 import java.util.List;
 import java.util.Optional;
+
+import static io.hudimor.reader.error.FileErrors.corrupt;
 
 /**
  * The blocks of one log, and the stretches between them that are no block.
@@ -48,5 +51,17 @@ public record ScannedLog(LogFile file, String location, List<LogBlock> blocks, L
             return new InlineLogScanner(file, index, bytes, positionsFor).scan();
         }
         return new ScannedLog(file, bytes.name(), ImmutableList.of(NativeLog.describe(file.parsedName(), index, bytes, positionsFor, options)), ImmutableList.of());
+    }
+
+    /**
+     * The blocks of a log that belongs to no slice: a change log, or a part of an archive. No commit says which of its bytes count, so all must.
+     */
+    public static List<LogBlock> wholeBlocks(ListedFile file, FileBytes bytes)
+    {
+        ScannedLog log = new InlineLogScanner(new LogFile(file, ImmutableList.of()), 0, bytes, Optional.empty()).scan();
+        if (!log.torn().isEmpty()) {
+            throw corrupt(bytes.name(), "data at offset %s is lost, as %s".formatted(log.torn().getFirst().start(), log.torn().getFirst().fault()));
+        }
+        return log.blocks();
     }
 }

@@ -112,7 +112,7 @@ final class RowCodec
         }
     }
 
-    private static RuntimeException unchecked(Throwable failure)
+    static RuntimeException unchecked(Throwable failure)
     {
         throwIfUnchecked(failure);
         return new IllegalStateException(failure);

@@ -18,14 +18,19 @@ import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.Archive;
+import io.hudimor.reader.timeline.ArchivedInstants;
+import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.Commits;
 import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.hudimor.reader.timeline.InstantRange;
 import io.hudimor.reader.timeline.Timeline;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -43,6 +48,8 @@ public final class HudiTable
     private final Timeline timeline;
     private final Commits commits;
     private final Archive archive;
+    private final ArchivedInstants archived;
+    private final Map<InstantRange, Supplier<WriteRange>> ranges = new ConcurrentHashMap<>();
     private final Supplier<Snapshot> latest = Suppliers.memoize(() -> snapshot(timeline().committed()));
 
     HudiTable(Storage storage, Location location, TableProperties properties, ImmutableFileCache cache, Executor executor)
@@ -54,6 +61,7 @@ public final class HudiTable
         this.timeline = Timeline.list(storage, location, properties);
         this.commits = new Commits(storage, timeline, cache, executor);
         this.archive = new Archive(storage, timeline, properties, cache);
+        this.archived = properties.hasTimelineFolder() ? archive : new LogArchive(storage, timeline, properties, cache);
     }
 
     /**
@@ -81,6 +89,33 @@ public final class HudiTable
         return latest.get();
     }
 
+    /**
+     * Refuses a time that the table cannot be read at.
+     *
+     * @param time a requested time, which need not be that of an instant
+     */
+    public Snapshot asOf(String time)
+    {
+        new Retention(this).checkVersion(time);
+        return snapshot(timeline.committed().upTo(time));
+    }
+
+    /**
+     * Refuses a range that a restore or a pending commit makes unsafe to read.
+     */
+    public WriteRange writes(InstantRange range)
+    {
+        return ranges.computeIfAbsent(range, _ -> Suppliers.memoize(() -> new WriteRange(this, range))).get();
+    }
+
+    /**
+     * The completed writes of the active timeline.
+     */
+    public Map<TimelineInstant, CommitMetadata> activeCommits()
+    {
+        return commits.getAll(timeline.committed());
+    }
+
     private Snapshot snapshot(VisibleInstants visible)
     {
         for (TimelineInstant instant : timeline.instants()) {
@@ -100,6 +135,11 @@ public final class HudiTable
     ImmutableFileCache cache()
     {
         return cache;
+    }
+
+    ArchivedInstants archived()
+    {
+        return archived;
     }
 
     Commits commits()

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType.Struct;
@@ -54,12 +55,14 @@ final class TableSchemas
 
     private final HudiTable table;
     private final List<TimelineInstant> newestFirst;
+    private final Optional<String> bound;
 
     private record SchemaVersions(String json) {}
 
     TableSchemas(HudiTable table, VisibleInstants visible)
     {
         this.table = table;
+        this.bound = visible.bound();
         this.newestFirst = table.timeline().completedWrites().reversed().stream().filter(write -> visible.contains(write.time())).collect(toImmutableList());
     }
 
@@ -80,13 +83,21 @@ final class TableSchemas
         return new TableDescriptor(
                 table.location().toString(),
                 table.properties().without(CREATE_SCHEMA),
-                withHudiColumns(schema, written.map(WrittenSchema::hasOperation).orElse(false)),
+                withHudiColumns(schema, written.or(this::writtenAtAnyTime).map(WrittenSchema::hasOperation).orElse(false)),
                 fieldIds.map(current -> new SchemaHistory.Json(current, schemaVersions())));
     }
 
     private Stream<CommitMetadata> commits()
     {
-        return newestFirst.stream().map(table.commits()::get);
+        // The latest version always has active commits, and must not depend on the archive
+        Stream<TimelineInstant> archived = bound.stream().flatMap(time -> table.archived().upTo(time)).filter(TimelineInstant::isWrite);
+        return Stream.concat(newestFirst.stream().map(table.commits()::get), archived.mapMulti((write, commits) ->
+                table.archived().read(ImmutableList.of(write), (_, content) -> commits.accept(CommitMetadata.parse(content)))));
+    }
+
+    private Optional<WrittenSchema> writtenAtAnyTime()
+    {
+        return table.timeline().completedWrites().reversed().stream().flatMap(write -> WrittenSchema.of(table, write).stream()).findFirst();
     }
 
     private String withHudiColumns(String schema, boolean hasOperation)

@@ -52,12 +52,12 @@ final class BaseMatcher
     /**
      * @param addressedRows the only rows that matter, when merging by position
      */
-    BaseMatcher(SliceFiles files, ChangeEncoder encoder, KeyFilter keys, Merge merge, Optional<BitSet> addressedRows)
+    BaseMatcher(SliceFiles files, ChangeEncoder encoder, KeyFilter keys, KeyFilter commits, Merge merge, Optional<BitSet> addressedRows)
     {
         ColumnarFile base = files.base().orElseThrow();
         this.name = base.name();
         this.encoder = encoder;
-        this.keys = addressedRows.isPresent() ? KeyFilter.ALL : keys;
+        this.keys = addressedRows.isPresent() ? commits : keys.and(commits);
         this.merge = merge;
         this.addressedRows = addressedRows;
         this.projection = Projection.of(files.table().schema(), this.keys.appendColumnsTo(encoder.baseColumns()));

@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.airlift.slice.Slices;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.merge.Changes;
 import io.hudimor.reader.schema.DomainFilter;
@@ -30,15 +31,18 @@ import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.predicate.ValueSet;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
  * The part of a predicate on which all versions of a key agree, and which may therefore drop records before the merge.
@@ -77,6 +81,22 @@ final class KeyFilter
                 .filter((column, domain) -> columns.contains(column) && !domain.isNullAllowed() && !domain.getValues().isAll())
                 .getDomains()
                 .orElse(ImmutableMap.of()));
+    }
+
+    /**
+     * Versions of a key differ in this, but an incremental read is defined to drop base rows by it before the merge.
+     */
+    static KeyFilter ofCommits(Optional<Set<String>> commitTimes)
+    {
+        return commitTimes
+                .map(times -> ValueSet.copyOf(VARCHAR, times.stream().map(Slices::utf8Slice).collect(toImmutableList())))
+                .map(times -> new KeyFilter(ImmutableMap.of(MetaColumns.text(MetaColumns.COMMIT_TIME), Domain.create(times, false))))
+                .orElse(ALL);
+    }
+
+    KeyFilter and(KeyFilter other)
+    {
+        return other.isAll() ? this : new KeyFilter(ImmutableMap.<ScanColumn, Domain>builder().putAll(domains).putAll(other.domains).buildOrThrow());
     }
 
     boolean isAll()

@@ -32,6 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A worker's resolved slices, and the live log rows of some of them. No query owns this memory.
@@ -40,6 +41,7 @@ final class MergeCache
 {
     private static final int ENTRY_BYTES = 1024;
     private static final int FILE_BYTES = 400;
+    private static final int INSTANT_BYTES = 80;
     // One projection of one slice must not push out all else
     private static final int MIN_ROW_ENTRIES = 8;
 
@@ -50,11 +52,11 @@ final class MergeCache
      * With the instants that {@link ResolvedSlice#holdsFor} checks, everything that decides a merge.
      * The descriptor has the schema and the properties, and the slice has each file's length and time.
      */
-    record Key(TableDescriptor table, MergeRule rule, FileSlice slice, boolean usesPositions, Optional<String> privateTo)
+    record Key(TableDescriptor table, MergeRule rule, FileSlice slice, Optional<Set<String>> commitTimes, boolean usesPositions, Optional<String> privateTo)
     {
         long retainedBytes()
         {
-            return ENTRY_BYTES + table.schema().length() + (long) FILE_BYTES * slice.logs().size();
+            return ENTRY_BYTES + table.schema().length() + (long) FILE_BYTES * slice.logs().size() + (long) INSTANT_BYTES * commitTimes.map(Set::size).orElse(0);
         }
     }
 

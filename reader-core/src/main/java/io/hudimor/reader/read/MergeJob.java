@@ -30,6 +30,7 @@ import io.hudimor.reader.read.ResolvedSlice.NumberedBlock;
 import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.spi.TrinoException;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -41,6 +42,7 @@ import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -56,6 +58,7 @@ final class MergeJob
 
     private final SliceFiles files;
     private final VisibleInstants visible;
+    private final KeyFilter commits;
     private final ReadOptions options;
     private final SpillSpace spillSpace;
     private final MergeRule rule;
@@ -68,11 +71,12 @@ final class MergeJob
     private KeyFilter keys;
     private @Nullable Attempt attempt;
 
-    MergeJob(SliceFiles files, VisibleInstants visible, KeyFilter keys, ReadOptions options, SpillSpace spillSpace, Executor executor)
+    MergeJob(SliceFiles files, VisibleInstants visible, KeyFilter keys, KeyFilter commits, ReadOptions options, SpillSpace spillSpace, Executor executor)
     {
         this.files = files;
         this.visible = visible;
         this.keys = keys;
+        this.commits = commits;
         this.options = options;
         this.spillSpace = spillSpace;
         this.rule = files.table().mergeRule();
@@ -212,7 +216,7 @@ final class MergeJob
                 case DONE -> {
                     folded = true;
                     if (files.base().isPresent() && merge.needsBaseRows()) {
-                        matcher = new BaseMatcher(files, encoder, keys, merge, folder.addressedRows());
+                        matcher = new BaseMatcher(files, encoder, keys, commits, merge, folder.addressedRows());
                     }
                 }
                 case INVALID_POSITIONS -> {
@@ -224,6 +228,10 @@ final class MergeJob
 
         private ResolvedSlice result(Resolution resolution)
         {
+            if (resolution.orphanedPartialUpdates() > 0 && !commits.isAll()) {
+                throw new TrinoException(HUDI_UNSUPPORTED_MERGE, "The slice of %s has a partial update of a row from before the range, so the range holds only part of the row. Use table_changes"
+                        .formatted(files.name()));
+            }
             if (resolution.orphanedPartialUpdates() > 0) {
                 throw MergeRules.refusal(files.table().location().toString(), "a partial update of a row that the slice of %s does not hold".formatted(files.name()));
             }

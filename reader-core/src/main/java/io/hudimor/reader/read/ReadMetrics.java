@@ -41,6 +41,8 @@ public final class ReadMetrics
         MERGE_CACHE_HITS,
         LOG_ROW_CACHE_HITS,
         SPILLED_BYTES,
+        SLICES_COMPARED,
+        CHANGE_LOG_FILES,
     }
 
     public enum Phase

@@ -34,10 +34,10 @@ import java.util.function.IntPredicate;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Reads the current rows of a file slice, or of a part of one. Each call does a bounded amount of work, and none waits for another thread.
+ * Reads the current rows of a file slice, or of a part of one. 
  */
 public final class SliceReader
-        implements AutoCloseable
+        implements RowSource
 {
     private final SliceReaders services;
     private final SliceScan scan;
@@ -45,7 +45,7 @@ public final class SliceReader
     private final SliceFiles files;
     private final SliceRows rows;
     private final Executor executor;
-    private final ReadMetrics metrics = new ReadMetrics();
+    private final ReadMetrics metrics;
     private final Deque<Stage> stages = new ArrayDeque<>();
 
     private boolean started;
@@ -55,19 +55,18 @@ public final class SliceReader
     private @Nullable MergedRows merged;
     private @Nullable BatchReader reader;
 
-    SliceReader(SliceReaders services, Storage storage, SliceScan scan, ReadOptions options, Executor executor)
+    SliceReader(SliceReaders services, Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics, Executor executor)
     {
         this.services = services;
         this.scan = scan;
         this.options = options;
+        this.metrics = metrics;
         this.files = new SliceFiles(storage, scan.table(), scan.slice(), options.formats());
         this.rows = new SliceRows(files, scan);
         this.executor = executor;
     }
 
-    /**
-     * Null if there is no page just now. A page's columns can be loaded until the next call.
-     */
+    @Override
     public @Nullable SourcePage nextPage()
     {
         if (!started) {
@@ -113,7 +112,7 @@ public final class SliceReader
         boolean shared = reusable && keys.isAll();
         share = services.merges().join(
                 shared ? ImmutableList.of(key, scan.visible()) : this,
-                () -> new MergeJob(files, scan.visible(), keys, options, services.spillSpace(), executor),
+                () -> new MergeJob(files, scan.visible(), keys, rows.commits(), options, services.spillSpace(), executor),
                 shared ? resolved -> services.cache().put(key, resolved) : _ -> {});
         resolving = true;
     }
@@ -143,13 +142,14 @@ public final class SliceReader
         }
         else {
             stage.sift().accept(batch);
+            rows.retainCommits(batch);
         }
         return batch;
     }
 
     private MergeCache.Key cacheKey()
     {
-        return new MergeCache.Key(scan.table().descriptor(), scan.table().mergeRule(), scan.slice(), options.usesPositions(), options.privateTo());
+        return new MergeCache.Key(scan.table().descriptor(), scan.table().mergeRule(), scan.slice(), scan.commitTimes(), options.usesPositions(), options.privateTo());
     }
 
     private void countOnce(Counter counter, long count)
@@ -157,20 +157,20 @@ public final class SliceReader
         metrics.add(counter, scan.part().index() == 0 ? count : 0);
     }
 
+    @Override
     public boolean isFinished()
     {
         return started && !resolving && stages.isEmpty();
     }
 
-    /**
-     * Done when {@link #nextPage} can make progress. It never fails, and cancelling it does no harm.
-     */
+    @Override
     public CompletableFuture<?> blocked()
     {
         CompletableFuture<?> awaited = resolving ? requireNonNull(share).blocked() : stages.isEmpty() ? Stage.READY : stages.getFirst().ready();
         return awaited.isDone() ? Stage.READY : awaited.handle((_, _) -> true);
     }
 
+    @Override
     public long retainedBytes()
     {
         return (isFinished() ? 0 : files.retainedBytes())

@@ -47,7 +47,12 @@ public final class SliceReaders
 
     public SliceReader open(Storage storage, SliceScan scan, ReadOptions options)
     {
-        return new SliceReader(this, storage, scan, options, new BoundedExecutor(executor, FETCHES_PER_SLICE));
+        return open(storage, scan, options, new ReadMetrics());
+    }
+
+    SliceReader open(Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics)
+    {
+        return new SliceReader(this, storage, scan, options, metrics, new BoundedExecutor(executor, FETCHES_PER_SLICE));
     }
 
     public CacheStats cacheStats()

@@ -40,6 +40,8 @@ final class SliceRows
     private final SliceFiles files;
     private final SlicePart part;
     private final Projection projection;
+    private final KeyFilter commits;
+    private final PageMapping toAllColumns;
     private final TupleDomain<ScanColumn> predicate;
     // Where each log starts, with the slice's files laid end to end; then where the last one ends
     private final long[] logOffsets;
@@ -48,13 +50,15 @@ final class SliceRows
     {
         this.files = files;
         this.part = scan.part();
-        this.predicate = scan.predicate().intersect(scan.pruningPredicate());
+        this.commits = KeyFilter.ofCommits(scan.commitTimes());
+        this.predicate = scan.predicate().intersect(scan.pruningPredicate()).intersect(commits.predicate());
 
         // Files are pruned, and HFiles sought, only by columns that are read
-        List<ScanColumn> columns = KeyFilter.of(scan.table(), scan.predicate()).appendColumnsTo(scan.columns());
+        List<ScanColumn> columns = KeyFilter.of(scan.table(), scan.predicate()).and(commits).appendColumnsTo(scan.columns());
         List<LogFile> logs = scan.slice().logs();
         boolean fillsByValue = !logs.isEmpty() && scan.table().mergeRule().fill() != MergeRule.Fill.NONE;
         Projection all = fillsByValue ? Projection.ofWholeColumns(scan.table().schema(), columns) : Projection.of(scan.table().schema(), columns);
+        this.toAllColumns = all.toColumns();
         this.projection = new Projection(all.fields(), new PageMapping(all.toColumns().outputs().subList(0, scan.columns().size())));
 
         this.logOffsets = new long[logs.size() + 1];
@@ -82,6 +86,18 @@ final class SliceRows
     TupleDomain<ScanColumn> predicate()
     {
         return predicate;
+    }
+
+    KeyFilter commits()
+    {
+        return commits;
+    }
+
+    void retainCommits(RowBatch fields)
+    {
+        if (!commits.isAll()) {
+            commits.retainMatches(fields.withPage(toAllColumns.apply(fields.page())));
+        }
     }
 
     SourcePage toColumns(SourcePage fields)

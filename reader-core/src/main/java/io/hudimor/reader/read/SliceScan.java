@@ -20,12 +20,15 @@ import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * What to read from one slice. Predicates only save work: rows that do not match them can be returned too, even stale ones, and the caller must drop them.
  *
  * @param predicate its conditions on the record key narrow the merge, which then is not cached
  * @param pruningPredicate only passes over row groups and pages
+ * @param commitTimes for an incremental read: base rows of other commits take no part in the merge, and no row of another commit is returned
  */
 public record SliceScan(
         TableLayout table,
@@ -34,10 +37,16 @@ public record SliceScan(
         SlicePart part,
         List<ScanColumn> columns,
         TupleDomain<ScanColumn> predicate,
-        TupleDomain<ScanColumn> pruningPredicate)
+        TupleDomain<ScanColumn> pruningPredicate,
+        Optional<Set<String>> commitTimes)
 {
     public SliceScan
     {
         columns = ImmutableList.copyOf(columns);
+    }
+
+    public SliceScan(TableLayout table, VisibleInstants visible, FileSlice slice, SlicePart part, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate, TupleDomain<ScanColumn> pruningPredicate)
+    {
+        this(table, visible, slice, part, columns, predicate, pruningPredicate, Optional.empty());
     }
 }

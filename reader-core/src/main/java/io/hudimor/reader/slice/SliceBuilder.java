@@ -129,7 +129,7 @@ public final class SliceBuilder
                         .thenComparing(Candidate::fileName));
         String baseInstant = base.map(file -> file.name().instant()).orElse("");
         List<LogFile> logs = files.stream()
-                .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file.name(), baseInstant))
+                .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file, baseInstant))
                 .sorted(comparing(Candidate::name, DataFileName.LOG_ORDER))
                 .flatMap(file -> log(partition, file).stream())
                 .collect(toImmutableList());
@@ -139,15 +139,18 @@ public final class SliceBuilder
         return Optional.of(new FileSlice(partition, fileId, base.map(file -> new BaseFile(require(partition, file), Optional.empty())), logs));
     }
 
-    private boolean belongsToSlice(DataFileName log, String baseInstant)
+    private boolean belongsToSlice(Candidate file, String baseInstant)
     {
+        DataFileName log = file.name();
         boolean namedAfterBase = log.instant().compareTo(baseInstant) >= 0;
         if (!namesLogsByCommit) {
             // The name can be that of a pending compaction. The blocks say who wrote them
             return namedAfterBase && visible.isWithinBound(log.instant());
         }
+        // A log from before an upgrade is named after its slice, and not after the commit that wrote it
+        boolean committed = visible.contains(log.instant()) || !file.writes().isEmpty();
         // A write that began before a compaction and completed after it lands on the new base file
-        return visible.contains(log.instant()) && (namedAfterBase || completionTime.apply(log.instant()).compareTo(baseInstant) >= 0);
+        return committed && (namedAfterBase || completionTime.apply(log.instant()).compareTo(baseInstant) >= 0);
     }
 
     private Optional<LogFile> log(String partition, Candidate log)

@@ -105,6 +105,11 @@ public record TableProperties(Map<String, String> values)
         return get("hoodie.meta.fields.mode").map("ALL"::equalsIgnoreCase).orElseGet(this::hasMetaColumns);
     }
 
+    public boolean storesCommitTimes()
+    {
+        return storesRecordKeys() || get("hoodie.meta.fields.mode").filter(mode -> mode.toUpperCase(ENGLISH).contains("COMMIT_TIME")).isPresent();
+    }
+
     public List<String> recordKeyFields()
     {
         return list("hoodie.table.recordkey.fields");

@@ -18,6 +18,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import io.airlift.slice.Slice;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.FileFormat;
@@ -33,30 +35,45 @@ import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.filesystem.Location;
 import io.trino.spi.block.Block;
+import io.trino.spi.connector.SourcePage;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.Slices.EMPTY_SLICE;
 import static io.hudimor.reader.error.FileErrors.corrupt;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static io.hudimor.reader.storage.Storage.readWhole;
-import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
 /**
  * The archived timeline of table versions 8 and later. Nothing is read until it is asked for. Thread-safe.
  */
 public final class Archive
+        implements ArchivedInstants
 {
     private static final Pattern DATA_FILE = Pattern.compile("(\\d+)_(\\d+)_\\d+\\.parquet");
     private static final int MAX_MANIFEST_BYTES = 16 << 20;
-    private static final int ENTRY_BYTES = 160;
-    private static final List<Field> TIME_COLUMNS = ImmutableList.of(new Field("instantTime", Scalar.STRING), new Field("completionTime", Scalar.STRING));
+    private static final int ENTRY_BYTES = 240;
+    private static final Field TIME = new Field("instantTime", Scalar.STRING);
+    private static final Field COMPLETION_TIME = new Field("completionTime", Scalar.STRING);
+    private static final Field ACTION = new Field("action", Scalar.STRING);
+    private static final Field CONTENT = new Field("metadata", Scalar.BYTES);
+    private static final List<Field> COLUMNS = ImmutableList.of(TIME, COMPLETION_TIME, ACTION, CONTENT);
 
     private final Storage storage;
     private final Location folder;
@@ -65,7 +82,9 @@ public final class Archive
 
     private record DataFile(ListedFile file, String firstTime, String lastTime) {}
 
-    private record CompletionTimes(Map<String, String> byRequestedTime) {}
+    private record Index(Map<String, TimelineInstant> byRequestedTime) {}
+
+    private record LastCompletion(String time) {}
 
     public Archive(Storage storage, Timeline timeline, TableProperties properties, ImmutableFileCache cache)
     {
@@ -78,9 +97,42 @@ public final class Archive
     {
         return files.get().stream()
                 .filter(file -> file.firstTime().compareTo(requestedTime) <= 0 && requestedTime.compareTo(file.lastTime()) <= 0)
-                .map(file -> cache.get(CompletionTimes.class, folder, file.file(), () -> readTimes(file.file()), times -> (long) ENTRY_BYTES * times.byRequestedTime().size()))
-                .flatMap(times -> Optional.ofNullable(times.byRequestedTime().get(requestedTime)).stream())
+                .flatMap(file -> Optional.ofNullable(instants(file).get(requestedTime)).flatMap(TimelineInstant::completionTime).stream())
                 .findFirst();
+    }
+
+    @Override
+    public List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind)
+    {
+        return files.get().stream()
+                .filter(file -> lastCompletion(file).compareTo(time) >= 0)
+                .flatMap(file -> instants(file).values().stream())
+                .filter(instant -> instant.rangeTime().compareTo(time) >= 0 && kind.test(instant))
+                .collect(toImmutableList());
+    }
+
+    @Override
+    public Stream<TimelineInstant> upTo(String time)
+    {
+        return files.get().stream()
+                .filter(file -> file.firstTime().compareTo(time) <= 0)
+                .sorted(comparing(DataFile::lastTime).reversed())
+                .flatMap(file -> instants(file).values().stream().sorted(comparing(TimelineInstant::time).reversed()))
+                .filter(instant -> instant.time().compareTo(time) <= 0);
+    }
+
+    @Override
+    public void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents)
+    {
+        Multimaps.index(instants, TimelineInstant::file).asMap().forEach((file, inFile) -> {
+            Map<String, TimelineInstant> wanted = new HashMap<>(Maps.uniqueIndex(inFile, TimelineInstant::time));
+            forEachRow(file, (page, position) -> {
+                TimelineInstant instant = wanted.remove(text(page, TIME, position));
+                if (instant != null) {
+                    contents.accept(instant, InstantContent.parse("%s (instant %s)".formatted(folder.appendPath(file.path()), instant.time()), bytes(page, CONTENT, position)));
+                }
+            });
+        });
     }
 
     private List<DataFile> readManifest()
@@ -111,21 +163,55 @@ public final class Archive
         return dataFiles.build();
     }
 
-    private CompletionTimes readTimes(ListedFile file)
+    private Map<String, TimelineInstant> instants(DataFile file)
+    {
+        return cache.get(Index.class, folder, file.file(), () -> readIndex(file.file()), index -> (long) ENTRY_BYTES * index.byRequestedTime().size()).byRequestedTime();
+    }
+
+    /**
+     * Cached apart from the index, which can be too large to keep.
+     */
+    private String lastCompletion(DataFile file)
+    {
+        return cache.get(
+                LastCompletion.class,
+                folder,
+                file.file(),
+                () -> new LastCompletion(instants(file).values().stream().map(TimelineInstant::rangeTime).max(naturalOrder()).orElse("")),
+                _ -> 0).time();
+    }
+
+    private Index readIndex(ListedFile file)
+    {
+        Map<String, TimelineInstant> instants = new HashMap<>();
+        forEachRow(file, (page, position) -> {
+            String time = text(page, TIME, position);
+            Optional<String> completionTime = Optional.of(text(page, COMPLETION_TIME, position)).filter(text -> !text.isEmpty());
+            instants.put(time, new TimelineInstant(time, text(page, ACTION, position).intern(), TimelineInstant.State.COMPLETED, completionTime, file));
+        });
+        return new Index(ImmutableMap.copyOf(instants));
+    }
+
+    private void forEachRow(ListedFile file, ObjIntConsumer<SourcePage> action)
     {
         ColumnarFile parquet = FileFormat.PARQUET.open(storage.open(folder, file), FormatOptions.DEFAULT);
-        Map<String, String> times = new HashMap<>();
-        try (BatchReader reader = new TableFile(parquet, FieldNaming.BY_NAME, TIME_COLUMNS, ImmutableMap.of()).readAll()) {
+        try (BatchReader reader = new TableFile(parquet, FieldNaming.BY_NAME, COLUMNS, ImmutableMap.of()).readAll()) {
             for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
-                Block requested = batch.page().getBlock(0);
-                Block completed = batch.page().getBlock(1);
                 for (int position = 0; position < batch.size(); position++) {
-                    if (!requested.isNull(position) && !completed.isNull(position)) {
-                        times.put(VARCHAR.getSlice(requested, position).toStringUtf8(), VARCHAR.getSlice(completed, position).toStringUtf8());
-                    }
+                    action.accept(batch.page(), position);
                 }
             }
         }
-        return new CompletionTimes(ImmutableMap.copyOf(times));
+    }
+
+    private static String text(SourcePage page, Field column, int position)
+    {
+        return bytes(page, column, position).toStringUtf8();
+    }
+
+    private static Slice bytes(SourcePage page, Field column, int position)
+    {
+        Block block = page.getBlock(COLUMNS.indexOf(column));
+        return block.isNull(position) ? EMPTY_SLICE : trinoType(column.type()).getSlice(block, position);
     }
 }

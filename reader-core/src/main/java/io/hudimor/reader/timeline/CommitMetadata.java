@@ -19,10 +19,14 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
+import io.hudimor.reader.storage.ListedFile;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
  * What a completed write says that it did.
@@ -46,7 +50,13 @@ public record CommitMetadata(
      * @param length the size of the file after this write
      * @param records rows and deletes
      */
-    public record WrittenFile(String name, long offset, long length, long records, long rows, long inserts) {}
+    public record WrittenFile(String name, long offset, long length, long records, long rows, long inserts, Optional<ChangeLogs> changeLogs) {}
+
+    /**
+     * @param files with their names as paths
+     * @param changes how many rows the write says that it inserted, updated and deleted
+     */
+    public record ChangeLogs(List<ListedFile> files, long changes) {}
 
     public static CommitMetadata parse(JsonNode commit)
     {
@@ -59,7 +69,8 @@ public record CommitMetadata(
                         stat.path("fileSizeInBytes").asLong(),
                         stat.path("numWrites").asLong() + stat.path("numDeletes").asLong(),
                         stat.path("numWrites").asLong(),
-                        stat.path("numInserts").asLong())));
+                        stat.path("numInserts").asLong(),
+                        changeLogs(stat))));
             }
         }
         ImmutableSetMultimap.Builder<String, String> replaced = ImmutableSetMultimap.builder();
@@ -83,9 +94,25 @@ public record CommitMetadata(
         return TABLE_SERVICES.contains(operation);
     }
 
+    public CommitMetadata withoutSchema()
+    {
+        return new CommitMetadata(operation, filesByPartition, replacedFileIdsByPartition, Optional.empty(), Optional.empty());
+    }
+
     public long retainedBytes()
     {
         return (long) WRITTEN_FILE_BYTES * (1 + filesByPartition.size() + replacedFileIdsByPartition.size()) + schema.orElse("").length() + fieldIds.orElse("").length();
+    }
+
+    private static Optional<ChangeLogs> changeLogs(JsonNode stat)
+    {
+        List<ListedFile> logs = stat.path("cdcStats").propertyStream()
+                .map(log -> new ListedFile(log.getKey().substring(log.getKey().lastIndexOf('/') + 1), log.getValue().asLong(), ListedFile.UNKNOWN_TIME))
+                .collect(toImmutableList());
+        if (logs.isEmpty() || !logs.stream().allMatch(log -> log.name().endsWith(".cdc"))) {
+            return Optional.empty();
+        }
+        return Optional.of(new ChangeLogs(logs, stat.path("numInserts").asLong() + stat.path("numUpdateWrites").asLong() + stat.path("numDeletes").asLong()));
     }
 
     private static Optional<String> text(JsonNode node)

@@ -19,6 +19,7 @@ import com.google.common.collect.Maps;
 import io.airlift.concurrent.BoundedExecutor;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.Location;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,6 +28,7 @@ import java.util.concurrent.Executor;
 
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static io.airlift.slice.Slices.EMPTY_SLICE;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.storage.Storage.readWhole;
 import static java.util.Objects.requireNonNull;
@@ -38,6 +40,7 @@ import static java.util.concurrent.CompletableFuture.supplyAsync;
 public final class Commits
 {
     private static final int PARALLEL_READS = 16;
+    private static final int MAX_PLAN_BYTES = 512 << 20;
 
     private final Storage storage;
     private final Timeline timeline;
@@ -64,6 +67,15 @@ public final class Commits
     {
         FileBytes file = storage.open(timeline.folder(), instant.file());
         return InstantContent.parse(file.name(), readWhole(file));
+    }
+
+    /**
+     * What a pending instant set out to do. Empty if it has been rolled back since the timeline was listed.
+     */
+    public JsonNode plan(TimelineInstant pending)
+    {
+        Location file = timeline.folder().appendPath("%s.%s.requested".formatted(pending.time(), pending.action()));
+        return InstantContent.parse(file.toString(), storage.readIfExists(file, MAX_PLAN_BYTES).orElse(EMPTY_SLICE));
     }
 
     /**

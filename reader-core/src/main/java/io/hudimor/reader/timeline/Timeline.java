@@ -71,7 +71,7 @@ public final class Timeline
         return new Timeline(folder, ImmutableList.sortedCopyOf(comparing(TimelineInstant::time).thenComparing(TimelineInstant::action), latest.values()));
     }
 
-    static Location subfolder(Location parent, TableProperties properties, String key, String standard)
+    public static Location subfolder(Location parent, TableProperties properties, String key, String standard)
     {
         String name = properties.get(key).orElse(standard);
         if (name.startsWith("/") || Splitter.on('/').splitToList(name).contains("..")) {

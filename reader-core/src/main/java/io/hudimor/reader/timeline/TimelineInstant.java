@@ -58,6 +58,14 @@ public record TimelineInstant(String time, String action, State state, Optional<
         return Optional.of(new TimelineInstant(name.group(1), action, state, Optional.ofNullable(name.group(2)), file));
     }
 
+    /**
+     * What ranges of instants go by: the completion time where the timeline has one, and else the requested time.
+     */
+    public String rangeTime()
+    {
+        return completionTime.orElse(time);
+    }
+
     public boolean isWrite()
     {
         return WRITES.contains(action);

@@ -150,7 +150,7 @@ final class TestSliceBuilder
     @ValueSource(strings = {"/a", "a/", "a//b", "a/./b", "../a"})
     void testPartitionsThatAreNoFolder(String partition)
     {
-        CommitMetadata write = commit(ImmutableListMultimap.of(partition, new WrittenFile("a_0-0-0_20.parquet", 0, LENGTH, 1, 1, 0)), ImmutableSetMultimap.of());
+        CommitMetadata write = commit(ImmutableListMultimap.of(partition, new WrittenFile("a_0-0-0_20.parquet", 0, LENGTH, 1, 1, 0, Optional.empty())), ImmutableSetMultimap.of());
         assertRefused(HUDI_UNSUPPORTED_TABLE, () -> newer(write).writtenPartitions(), "memory:///table", "'" + partition + "'");
         assertRefused(HUDI_UNSUPPORTED_TABLE, () -> newer(commit(ImmutableListMultimap.of(), ImmutableSetMultimap.of(partition, "a"))).writtenPartitions(), partition);
     }
@@ -178,7 +178,7 @@ final class TestSliceBuilder
 
     private static CommitMetadata wrote(String file, long offset, long length, long records)
     {
-        return commit(ImmutableListMultimap.of("p", new WrittenFile(file, offset, length, records, records, 0)), ImmutableSetMultimap.of());
+        return commit(ImmutableListMultimap.of("p", new WrittenFile(file, offset, length, records, records, 0, Optional.empty())), ImmutableSetMultimap.of());
     }
 
     private static CommitMetadata commit(ListMultimap<String, WrittenFile> files, SetMultimap<String, String> replaced)

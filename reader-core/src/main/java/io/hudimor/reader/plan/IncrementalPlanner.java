@@ -1,0 +1,70 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import io.hudimor.reader.plan.WriteRange.Write;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceBuilder;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.timeline.CommitMetadata;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/**
+ * Builds slices from only the files that the writes in a range made. Thread-safe.
+ */
+public final class IncrementalPlanner
+{
+    private final WriteRange range;
+    private final List<CommitMetadata> commits;
+    private final SliceBuilder builder;
+    private final BootstrapIndex bootstrapIndex;
+
+    public IncrementalPlanner(WriteRange range)
+    {
+        HudiTable table = range.table();
+        this.range = range;
+        this.commits = range.selected().stream().map(Write::commit).collect(toImmutableList());
+        this.builder = new SliceBuilder(table.location(), table.properties().namesLogsByCommit(), range.instants(), commits, table::completionTime);
+        this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
+    }
+
+    /**
+     * Pieces of work that each give the slices of one partition. They may run in any order and at once.
+     */
+    public List<Supplier<List<FileSlice>>> tasks(Predicate<String> wantedPartitions)
+    {
+        return builder.writtenPartitions().stream()
+                .filter(wantedPartitions)
+                .<Supplier<List<FileSlice>>>map(partition -> () -> slices(partition))
+                .collect(toImmutableList());
+    }
+
+    private List<FileSlice> slices(String partition)
+    {
+        Set<String> written = commits.stream()
+                .flatMap(commit -> commit.filesByPartition().get(partition).stream())
+                .map(WrittenFile::name)
+                .collect(toImmutableSet());
+        List<ListedFile> files = range.list(partition).stream().filter(file -> written.contains(file.name())).collect(toImmutableList());
+        return builder.build(partition, files, true).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
+    }
+}

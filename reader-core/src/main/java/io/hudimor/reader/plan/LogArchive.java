@@ -1,0 +1,161 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
+import io.hudimor.reader.format.AvroContainer;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.ScannedLog;
+import io.hudimor.reader.storage.ByteWindow;
+import io.hudimor.reader.storage.FileBytes;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.timeline.ArchivedInstants;
+import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.hudimor.reader.timeline.Timeline;
+import io.hudimor.reader.timeline.TimelineInstant;
+import io.hudimor.reader.timeline.TimelineInstant.State;
+import io.trino.filesystem.Location;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+
+/**
+ * The archived timeline of table versions 5 and 6: log files with one Avro record for each state of each instant. Thread-safe.
+ */
+final class LogArchive
+        implements ArchivedInstants
+{
+    private static final Pattern FILE_NAME = Pattern.compile("\\.commits_\\.archive\\.(\\d{1,9})(?:_[\\d-]+)?");
+    private static final int MAX_RECORD_BYTES = 256 << 20;
+    private static final int FETCH_BYTES = 1 << 20;
+    private static final int ENTRY_BYTES = 200;
+
+    private final Storage storage;
+    private final Supplier<Location> folder;
+    private final ImmutableFileCache cache;
+    private final Supplier<List<ListedFile>> newestFirst = Suppliers.memoize(this::listFiles);
+
+    private record Index(List<TimelineInstant> newestFirst) {}
+
+    LogArchive(Storage storage, Timeline timeline, TableProperties properties, ImmutableFileCache cache)
+    {
+        this.storage = storage;
+        this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", "archived");
+        this.cache = cache;
+    }
+
+    @Override
+    public List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind)
+    {
+        ImmutableList.Builder<TimelineInstant> found = ImmutableList.builder();
+        for (ListedFile file : newestFirst.get()) {
+            List<TimelineInstant> instants = index(file).stream().filter(kind).collect(toImmutableList());
+            instants.stream().filter(instant -> instant.time().compareTo(time) >= 0).forEach(found::add);
+            // Each kind is archived in order, though at a pace of its own
+            if (!instants.isEmpty() && instants.getLast().time().compareTo(time) < 0) {
+                break;
+            }
+        }
+        return found.build();
+    }
+
+    @Override
+    public Stream<TimelineInstant> upTo(String time)
+    {
+        return newestFirst.get().stream().flatMap(file -> index(file).stream()).filter(instant -> instant.time().compareTo(time) <= 0);
+    }
+
+    @Override
+    public void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents)
+    {
+        Multimaps.index(instants, TimelineInstant::file).asMap().forEach((file, inFile) -> {
+            Set<TimelineInstant> wanted = new HashSet<>(inFile);
+            forEachCompleted(file, (instant, entry) -> {
+                if (wanted.remove(instant)) {
+                    contents.accept(instant, entry.path(switch (instant.action()) {
+                        case "clean" -> "hoodieCleanMetadata";
+                        case "replacecommit" -> "hoodieReplaceCommitMetadata";
+                        default -> "hoodieCommitMetadata";
+                    }));
+                }
+            });
+        });
+    }
+
+    private List<ListedFile> listFiles()
+    {
+        return storage.listFiles(folder.get()).stream()
+                .filter(file -> FILE_NAME.matcher(file.path()).matches())
+                .sorted(comparingInt((ListedFile file) -> Integer.parseInt(FILE_NAME.matcher(file.path()).replaceFirst("$1"))).reversed())
+                .collect(toImmutableList());
+    }
+
+    private List<TimelineInstant> index(ListedFile file)
+    {
+        return cache.get(Index.class, folder.get(), file, () -> readIndex(file), index -> (long) ENTRY_BYTES * index.newestFirst().size()).newestFirst();
+    }
+
+    private Index readIndex(ListedFile file)
+    {
+        List<TimelineInstant> instants = new ArrayList<>();
+        forEachCompleted(file, (instant, _) -> instants.add(instant));
+        return new Index(ImmutableList.sortedCopyOf(comparing(TimelineInstant::time).reversed(), instants));
+    }
+
+    private void forEachCompleted(ListedFile file, BiConsumer<TimelineInstant, JsonNode> entries)
+    {
+        FileBytes bytes = storage.open(folder.get(), file);
+        for (LogBlock block : ScannedLog.wholeBlocks(file, bytes)) {
+            if (block.kind() != LogBlock.Kind.AVRO) {
+                throw unsupported(block.name(), "an unknown kind or version of block");
+            }
+            FileBytes records = bytes.region(block.name(), block.contentOffset(), block.contentLength());
+            ByteWindow window = new ByteWindow(records, FETCH_BYTES);
+            for (long position = 0; position < records.length(); ) {
+                int length = window.bigEndianInt(position);
+                position += Integer.BYTES;
+                records.checkRange(position, length);
+                if (length > MAX_RECORD_BYTES) {
+                    throw overLimit(block.name(), "the size of a record in bytes", length, MAX_RECORD_BYTES);
+                }
+                JsonNode entry = AvroContainer.record(block.name(), block.schema(), window.slice(position, length));
+                position += length;
+                // The oldest releases archived only completed instants, and named no state
+                if (entry.path("actionState").asText("COMPLETED").equals("COMPLETED")) {
+                    entries.accept(new TimelineInstant(entry.path("commitTime").asText(), entry.path("actionType").asText(), State.COMPLETED, Optional.empty(), file), entry);
+                }
+            }
+        }
+    }
+}

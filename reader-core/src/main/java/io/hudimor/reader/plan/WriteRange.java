@@ -1,0 +1,248 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.slice.DataFileName;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.CommitMetadata;
+import io.hudimor.reader.timeline.InstantRange;
+import io.hudimor.reader.timeline.TimelineInstant;
+import io.hudimor.reader.timeline.VisibleInstants;
+import io.trino.spi.TrinoException;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_COMMIT_PENDING;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_LIMIT;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_RESTORED;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.function.Function.identity;
+
+/**
+ * The writes in a range of instants, and those around it that its slices are made of. Immutable.
+ */
+public final class WriteRange
+{
+    private static final int MAX_ARCHIVED_FILES = 1_000_000;
+
+    private final HudiTable table;
+    private final InstantRange range;
+    private final VisibleInstants committed;
+    private final String horizon;
+    private final List<Write> known;
+    private final Set<String> knownTimes;
+    private final List<Write> selected;
+
+    record Write(String time, String rangeTime, CommitMetadata commit)
+    {
+        /**
+         * Compaction and clustering hold just what had completed when they were planned, however long they then took.
+         */
+        String effectiveTime()
+        {
+            return commit.isTableService() ? time : rangeTime;
+        }
+    }
+
+    WriteRange(HudiTable table, InstantRange range)
+    {
+        this.table = table;
+        this.range = range;
+        this.committed = table.timeline().committed();
+        checkNotUndone();
+
+        List<TimelineInstant> archived = archivedWritesSince(range.start());
+        this.horizon = Stream.concat(archived.stream(), table.timeline().completedWrites().stream())
+                .filter(write -> write.rangeTime().compareTo(range.start()) > 0)
+                .map(TimelineInstant::time)
+                .reduce(committed.archivedBefore(), Comparators::min);
+        List<Write> writes = readArchived(horizon.compareTo(range.start()) < 0 ? archivedWritesSince(horizon) : archived);
+        table.activeCommits().forEach((write, commit) -> writes.add(new Write(write.time(), write.rangeTime(), commit)));
+        this.known = ImmutableList.sortedCopyOf(comparing(Write::effectiveTime).thenComparing(Write::time), writes);
+        this.knownTimes = known.stream().map(Write::time).collect(toImmutableSet());
+
+        Optional<String> pending = firstOvertakenWrite();
+        if (pending.isPresent() && range.end().isPresent()) {
+            throw new TrinoException(HUDI_COMMIT_PENDING, "Table %s has commit %s pending in the range %s, and later commits have completed. Wait for it, roll it back, or end the range before it"
+                    .formatted(table.location(), pending.get(), range));
+        }
+        this.selected = known.stream()
+                .filter(write -> range.contains(write.rangeTime()) && pending.map(time -> write.time().compareTo(time) < 0).orElse(true))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Admits the writes in the range and no others.
+     */
+    public VisibleInstants instants()
+    {
+        return new VisibleInstants(selected.stream().map(Write::time).collect(toImmutableSet()), "", Optional.empty());
+    }
+
+    /**
+     * Refuses the range unless the table is still whole as it was before each write that changed rows.
+     */
+    public void checkEarlierVersionsRemain()
+    {
+        Optional<Write> first = selected.stream().filter(write -> !write.commit().isTableService()).findFirst();
+        if (first.isEmpty()) {
+            return;
+        }
+        String intactFrom = new Retention(table).intactFrom(range.start());
+        String earliestStart = known.stream()
+                .filter(write -> write.time().compareTo(intactFrom) <= 0)
+                .map(Write::effectiveTime)
+                .reduce(intactFrom, Comparators::max);
+        if (first.get().rangeTime().compareTo(earliestStart) <= 0) {
+            throw unavailable("Hudi's cleaner has removed files of that time. The earliest start_instant still readable is " + earliestStart);
+        }
+    }
+
+    HudiTable table()
+    {
+        return table;
+    }
+
+    /**
+     * In the order in which they took effect.
+     */
+    List<Write> selected()
+    {
+        return selected;
+    }
+
+    /**
+     * All writes from the horizon to the end of the range, and perhaps others, in the order in which they took effect.
+     */
+    List<Write> known()
+    {
+        return known;
+    }
+
+    /**
+     * Every write that was requested earlier is archived and precedes the range, unless it is known.
+     */
+    String horizon()
+    {
+        return horizon;
+    }
+
+    /**
+     * The files directly in a partition.
+     */
+    List<ListedFile> list(String partition)
+    {
+        List<ListedFile> files = table.storage().listFiles(Storage.resolve(table.location(), partition)).stream()
+                .filter(file -> file.folder().isEmpty())
+                .collect(toImmutableList());
+        files.stream()
+                .flatMap(file -> DataFileName.parse(file.name()).stream())
+                .map(DataFileName::instant)
+                .filter(time -> range.contains(time) && committed.isArchived(time) && !knownTimes.contains(time))
+                .max(naturalOrder())
+                .ifPresent(time -> {
+                    throw unavailable("commit %s has files, but is neither on the timeline nor in its archive. Start after it".formatted(time));
+                });
+        return files;
+    }
+
+    private List<TimelineInstant> archivedWritesSince(String time)
+    {
+        if (!table.properties().hasTimelineFolder() && time.compareTo(committed.archivedBefore()) >= 0) {
+            return ImmutableList.of();
+        }
+        // The archive is read after the timeline, so it can hold newer writes. A repeated archival leaves an instant in it twice
+        return ImmutableList.copyOf(table.archived().since(time, TimelineInstant::isWrite).stream()
+                .filter(write -> committed.isArchived(write.time()))
+                .collect(toImmutableMap(TimelineInstant::time, identity(), (first, _) -> first))
+                .values());
+    }
+
+    private List<Write> readArchived(List<TimelineInstant> archived)
+    {
+        List<Write> writes = new ArrayList<>();
+        AtomicLong files = new AtomicLong();
+        table.archived().read(archived.stream().filter(write -> !range.endsBefore(write.time())).collect(toImmutableList()), (write, content) -> {
+            CommitMetadata commit = CommitMetadata.parse(content).withoutSchema();
+            if (files.addAndGet(1 + commit.filesByPartition().size()) > MAX_ARCHIVED_FILES) {
+                throw new TrinoException(HUDI_EXCEEDED_LIMIT, "The archived commits of table %s %s wrote more than %s files. Read a shorter range"
+                        .formatted(table.location(), range, MAX_ARCHIVED_FILES));
+            }
+            writes.add(new Write(write.time(), write.rangeTime(), commit));
+        });
+        return writes;
+    }
+
+    /**
+     * A pending write that will complete at a time in the range, below one that already has. Completion times rule that out.
+     */
+    private Optional<String> firstOvertakenWrite()
+    {
+        List<TimelineInstant> completed = table.timeline().completedWrites();
+        if (table.properties().hasTimelineFolder() || completed.isEmpty()) {
+            return Optional.empty();
+        }
+        return table.timeline().instants().stream()
+                .filter(instant -> !instant.isCompleted() && range.contains(instant.time()) && instant.time().compareTo(completed.getLast().time()) < 0)
+                .filter(instant -> switch (instant.action()) {
+                    case "commit", "deltacommit" -> true;
+                    case "replacecommit" -> !table.commits().plan(instant).path("operationType").asText().equals("CLUSTER");
+                    default -> false;
+                })
+                .map(TimelineInstant::time)
+                .findFirst();
+    }
+
+    private void checkNotUndone()
+    {
+        Predicate<TimelineInstant> isLaterRestore = instant -> instant.action().equals("restore") && instant.isCompleted() && instant.time().compareTo(range.start()) > 0;
+        table.timeline().instants().stream().filter(isLaterRestore).forEach(restore -> checkNotUndone(restore, table.commits().content(restore)));
+        // The older archive has no place for a restore
+        if (table.properties().hasTimelineFolder()) {
+            table.archived().read(table.archived().since(range.start(), isLaterRestore), this::checkNotUndone);
+        }
+    }
+
+    private void checkNotUndone(TimelineInstant restore, JsonNode content)
+    {
+        content.path("instantsToRollback").valueStream()
+                .map(JsonNode::asText)
+                .filter(time -> time.compareTo(range.start()) <= 0)
+                .min(naturalOrder())
+                .ifPresent(time -> {
+                    throw new TrinoException(HUDI_HISTORY_RESTORED, "Table %s was restored at %s, which undid commit %s, at or before start_instant %s. Copy the table afresh, and go on from its latest commit"
+                            .formatted(table.location(), restore.time(), time, range.start()));
+                });
+    }
+
+    private TrinoException unavailable(String cause)
+    {
+        return new TrinoException(HUDI_HISTORY_UNAVAILABLE, "The commits of table %s %s cannot be read: %s".formatted(table.location(), range, cause));
+    }
+}

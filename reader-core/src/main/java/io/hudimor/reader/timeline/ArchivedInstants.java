@@ -1,0 +1,43 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.timeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The completed instants that have left the active timeline. The file of such an instant is the part of the archive that holds it.
+ */
+public interface ArchivedInstants
+{
+    /**
+     * Those of one kind that completed at or after a time, in any order.
+     */
+    List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind);
+
+    /**
+     * Those that were requested at or before a time, newest first. The archive is read as the stream is consumed.
+     */
+    Stream<TimelineInstant> upTo(String time);
+
+    /**
+     * Gives what the file of each instant held while it was active.
+     */
+    void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents);
+}

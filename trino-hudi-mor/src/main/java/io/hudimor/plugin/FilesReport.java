@@ -1,0 +1,83 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.Location;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.type.ArrayType;
+import io.trino.spi.type.Type;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
+final class FilesReport
+        implements TableReport
+{
+    private static final Type PATHS = new ArrayType(VARCHAR);
+
+    private final LatestSlices slices;
+
+    @Inject
+    FilesReport(LatestSlices slices)
+    {
+        this.slices = slices;
+    }
+
+    @Override
+    public String suffix()
+    {
+        return "files";
+    }
+
+    @Override
+    public List<ColumnMetadata> columns()
+    {
+        return ImmutableList.of(
+                new ColumnMetadata("partition", VARCHAR),
+                new ColumnMetadata("file_id", VARCHAR),
+                new ColumnMetadata("base_instant", VARCHAR),
+                new ColumnMetadata("base_file", VARCHAR),
+                new ColumnMetadata("base_bytes", BIGINT),
+                new ColumnMetadata("log_files", PATHS),
+                new ColumnMetadata("log_file_count", BIGINT),
+                new ColumnMetadata("log_bytes", BIGINT));
+    }
+
+    @Override
+    public Stream<List<?>> rows(Subject subject)
+    {
+        return slices.of(subject.table().get()).flatMap(List::stream).map(slice -> {
+            Location folder = Storage.resolve(subject.entry().location(), slice.partition());
+            BlockBuilder logs = VARCHAR.createBlockBuilder(null, slice.logs().size());
+            slice.logs().forEach(log -> VARCHAR.writeString(logs, folder.appendPath(log.file().path()).toString()));
+            return Arrays.asList(
+                    slice.partition(),
+                    slice.fileId(),
+                    slice.base().map(base -> base.parsedName().instant()).orElse(null),
+                    slice.base().map(base -> folder.appendPath(base.file().path()).toString()).orElse(null),
+                    slice.baseBytes(),
+                    logs.build(),
+                    (long) slice.logs().size(),
+                    slice.logBytes());
+        });
+    }
+}

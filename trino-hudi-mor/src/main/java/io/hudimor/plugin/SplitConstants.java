@@ -1,0 +1,113 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.schema.PageMapping;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceChange;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.hudimor.reader.error.FileErrors.unreadable;
+import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
+import static java.lang.Math.toIntExact;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The virtual columns that have one value for all rows of a split.
+ */
+final class SplitConstants
+{
+    private final Map<VirtualColumn, Supplier<Object>> values;
+
+    private SplitConstants(Map<VirtualColumn, Supplier<Object>> values)
+    {
+        this.values = values;
+    }
+
+    static SplitConstants of(TrinoFileSystem fileSystem, Location table, FileSlice slice)
+    {
+        ListedFile file = slice.firstFile();
+        Location location = Storage.resolve(table, slice.partition()).appendPath(file.path());
+        return new SplitConstants(ImmutableMap.of(
+                VirtualColumn.PATH, () -> utf8Slice(location.toString()),
+                VirtualColumn.FILE_SIZE, file::length,
+                VirtualColumn.FILE_MODIFIED_TIME, () -> packDateTimeWithZone(modifiedMillis(fileSystem, location, file), UTC_KEY),
+                VirtualColumn.PARTITION, () -> utf8Slice(slice.partition())));
+    }
+
+    static SplitConstants of(SliceChange change)
+    {
+        return new SplitConstants(ImmutableMap.of(
+                VirtualColumn.COMMIT_INSTANT, () -> utf8Slice(change.commitTime()),
+                VirtualColumn.COMPLETION_INSTANT, () -> utf8Slice(change.completionTime())));
+    }
+
+    boolean mayMatch(TupleDomain<HudiColumnHandle> predicate)
+    {
+        return !predicate.isNone() && values.entrySet().stream().allMatch(constant -> {
+            Domain domain = predicate.getDomains().orElseThrow().get(constant.getKey().handle());
+            return domain == null || domain.includesNullableValue(constant.getValue().get());
+        });
+    }
+
+    /**
+     * Makes the wanted columns from a page of the stored ones among them, which the change type follows if there is one.
+     */
+    PageMapping toColumns(List<ColumnHandle> wanted)
+    {
+        int changeTypeChannel = toIntExact(wanted.stream().filter(column -> VirtualColumn.of(column).isEmpty()).count());
+        List<PageMapping.Output> outputs = new ArrayList<>();
+        int channel = 0;
+        for (ColumnHandle column : wanted) {
+            VirtualColumn virtual = VirtualColumn.of(column).orElse(null);
+            if (virtual == null) {
+                outputs.add(new PageMapping.Derived(channel));
+                channel++;
+            }
+            else if (virtual == VirtualColumn.CHANGE_TYPE) {
+                outputs.add(new PageMapping.Derived(changeTypeChannel));
+            }
+            else {
+                outputs.add(new PageMapping.Constant(writeNativeValue(virtual.handle().type(), requireNonNull(values.get(virtual)).get())));
+            }
+        }
+        return new PageMapping(outputs);
+    }
+
+    private static long modifiedMillis(TrinoFileSystem fileSystem, Location location, ListedFile file)
+    {
+        try {
+            return file.modifiedMillis() == ListedFile.UNKNOWN_TIME ? fileSystem.newInputFile(location).lastModified().toEpochMilli() : file.modifiedMillis();
+        }
+        catch (IOException e) {
+            throw unreadable(location.toString(), e);
+        }
+    }
+}

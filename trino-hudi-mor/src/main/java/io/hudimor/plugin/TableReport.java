@@ -1,0 +1,47 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin;
+
+import io.hudimor.reader.plan.HudiTable;
+import io.hudimor.reader.storage.Storage;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.InMemoryRecordSet;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A system table of every Hudi table, such as {@code "orders$files"}. Bind it in {@link HudiMorModule}.
+ */
+interface TableReport
+{
+    /**
+     * What follows the {@code $}.
+     */
+    String suffix();
+
+    List<ColumnMetadata> columns();
+
+    /**
+     * Runs on the coordinator, and is consumed as the query reads. Values are as {@link InMemoryRecordSet} takes them, and may be null.
+     */
+    Stream<List<?>> rows(Subject subject);
+
+    /**
+     * @param table opens it as the rest of the transaction sees it, and throws if it cannot be read. A report can do without
+     */
+    record Subject(ConnectorSession session, TableEntry entry, Storage storage, Supplier<HudiTable> table) {}
+}
