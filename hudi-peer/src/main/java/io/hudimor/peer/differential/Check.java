@@ -14,7 +14,6 @@
 package io.hudimor.peer.differential;
 
 import io.hudimor.peer.history.Dice;
-import io.hudimor.peer.table.Snapshot;
 
 import java.util.List;
 
@@ -23,8 +22,5 @@ import java.util.List;
  */
 interface Check
 {
-    /**
-     * @param snapshots what Hudi read after each step so far; the last is the table's present state
-     */
-    List<Expectation> expectations(String table, List<Snapshot> snapshots, Dice dice);
+    List<Expectation> expectations(String table, Versions versions, Dice dice);
 }

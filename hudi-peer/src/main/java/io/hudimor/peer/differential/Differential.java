@@ -15,6 +15,7 @@ package io.hudimor.peer.differential;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import io.hudimor.peer.differential.HistoryRun.Outcome;
 import io.hudimor.peer.trino.LocalServer;
 import io.hudimor.peer.trino.TrinoClient;
@@ -86,9 +87,11 @@ public final class Differential
     {
         Instant start = Instant.now();
         Multiset<Outcome> outcomes = HashMultiset.create();
+        Multiset<String> tally = TreeMultiset.create();
         for (int index = 0; index < histories; index++) {
-            outcomes.add(new HistoryRun(seed + index, directory).run(trino, steps, keep));
+            outcomes.add(new HistoryRun(seed + index, directory, tally).run(trino, steps, keep));
         }
+        tally.forEachEntry((what, count) -> System.out.printf("%7d %s%n", count, what));
         System.out.printf(
                 "%s agreed, %s differed, %s cut short by a failure in Hudi, in %s s. To repeat one: bin/differential --histories 1 --steps %s --seed N%n",
                 outcomes.count(Outcome.AGREED),

@@ -26,15 +26,21 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
+import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 /**
  * A query and the rows that it must return, in any order.
+ *
+ * @param rows absent if the query must fail
+ * @param interpretation turns what the query returns into what is compared
+ * @param refusal a part of the only error that the query may fail with
  */
-record Expectation(String sql, Map<String, String> session, List<Row> rows)
+record Expectation(String sql, Map<String, String> session, Optional<List<Row>> rows, UnaryOperator<List<Row>> interpretation, Optional<String> refusal)
 {
     private static final int MAX_ROWS_SHOWN = 5;
 
@@ -42,24 +48,56 @@ record Expectation(String sql, Map<String, String> session, List<Row> rows)
     {
         requireNonNull(sql, "sql is null");
         session = ImmutableMap.copyOf(session);
-        rows = ImmutableList.copyOf(rows);
+        rows = rows.map(ImmutableList::copyOf);
     }
 
-    Optional<String> findDifference(TrinoClient trino)
+    Expectation(String sql, Map<String, String> session, List<Row> rows)
+    {
+        this(sql, session, Optional.of(rows), UnaryOperator.identity(), Optional.empty());
+    }
+
+    static Expectation refusal(String sql, String error)
+    {
+        return new Expectation(sql, ImmutableMap.of(), Optional.empty(), UnaryOperator.identity(), Optional.of(error));
+    }
+
+    Expectation after(UnaryOperator<List<Row>> newInterpretation)
+    {
+        return new Expectation(sql, session, rows, newInterpretation, refusal);
+    }
+
+    Expectation orRefusal(boolean permitted, String error)
+    {
+        return new Expectation(sql, session, rows, interpretation, Optional.of(error).filter(_ -> permitted));
+    }
+
+    Optional<String> findDifference(TrinoClient trino, Runnable onRefusal)
     {
         String query = "  query: %s%n  session: %s%n".formatted(sql, session);
         Multiset<Row> actual;
         try {
-            actual = ImmutableMultiset.copyOf(trino.query(sql, session).rows());
+            actual = ImmutableMultiset.copyOf(interpretation.apply(trino.query(sql, session).rows()));
         }
         catch (SQLException e) {
+            if (refusal.filter(nullToEmpty(e.getMessage())::contains).isPresent()) {
+                onRefusal.run();
+                return Optional.empty();
+            }
             return Optional.of(query + "  " + e.getMessage());
         }
-        Multiset<Row> expected = ImmutableMultiset.copyOf(rows);
+        if (rows.isEmpty()) {
+            return Optional.of(query + "  did not fail with: " + refusal.orElseThrow());
+        }
+        Multiset<Row> expected = ImmutableMultiset.copyOf(rows.get());
         if (actual.equals(expected)) {
             return Optional.empty();
         }
-        return Optional.of(query + describe("Hudi", Multisets.difference(expected, actual)) + "\n" + describe("Trino", Multisets.difference(actual, expected)));
+        return Optional.of(query + describe(expected, actual));
+    }
+
+    static String describe(Multiset<Row> expected, Multiset<Row> actual)
+    {
+        return describe("Hudi", Multisets.difference(expected, actual)) + "\n" + describe("Trino", Multisets.difference(actual, expected));
     }
 
     private static String describe(String reader, Multiset<Row> rows)

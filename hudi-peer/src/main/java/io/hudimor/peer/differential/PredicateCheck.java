@@ -17,7 +17,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.peer.history.Dice;
 import io.hudimor.peer.row.Row;
-import io.hudimor.peer.table.Snapshot;
 import org.apache.hudi.common.model.HoodieRecord;
 
 import java.util.List;
@@ -39,13 +38,13 @@ final class PredicateCheck
     private static final List<String> PROJECTION = ImmutableList.of("_hoodie_commit_seqno", "amount");
 
     @Override
-    public List<Expectation> expectations(String table, List<Snapshot> snapshots, Dice dice)
+    public List<Expectation> expectations(String table, Versions versions, Dice dice)
     {
         List<Row> everSeen = snapshots.stream().flatMap(snapshot -> snapshot.rows().stream()).collect(toImmutableList());
         if (everSeen.isEmpty()) {
             return ImmutableList.of();
         }
-        List<Row> rows = snapshots.getLast().rows();
+        List<Row> rows = versions.latest().rows();
         return Stream.of(keyFilter(everSeen, dice), valueFilter(everSeen, rows, dice))
                 .map(filter -> new Expectation(
                         "SELECT %s FROM %s WHERE %s".formatted(String.join(", ", PROJECTION), table, filter.sql()),

@@ -17,7 +17,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.peer.history.Dice;
 import io.hudimor.peer.row.Row;
-import io.hudimor.peer.table.Snapshot;
 
 import java.util.List;
 import java.util.Map;
@@ -29,13 +28,13 @@ final class SnapshotCheck
         implements Check
 {
     // A cached merge would not spill
-    private static final Map<String, String> SPILLING = ImmutableMap.of("merge_memory_budget", "1B", "merge_cache_enabled", "false");
+    static final Map<String, String> SPILLING = ImmutableMap.of("merge_memory_budget", "1B", "merge_cache_enabled", "false");
 
     @Override
-    public List<Expectation> expectations(String table, List<Snapshot> snapshots, Dice dice)
+    public List<Expectation> expectations(String table, Versions versions, Dice dice)
     {
         String sql = "SELECT * FROM " + table;
-        List<Row> rows = snapshots.getLast().rows();
+        List<Row> rows = versions.latest().rows();
         return ImmutableList.of(new Expectation(sql, ImmutableMap.of(), rows), new Expectation(sql, SPILLING, rows));
     }
 }

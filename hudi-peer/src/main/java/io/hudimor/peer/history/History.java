@@ -70,10 +70,9 @@ public final class History
         return ImmutableList.copyOf(steps);
     }
 
-    public void advance()
+    public void take(Step step)
             throws Exception
     {
-        Step step = chooseStep();
         steps.add(step);
         if (step == Step.ADD_COLUMN) {
             generator.addColumn();
@@ -117,7 +116,7 @@ public final class History
         }
     }
 
-    private Step chooseStep()
+    public Step chooseStep()
             throws Exception
     {
         if (steps.isEmpty()) {

@@ -38,7 +38,8 @@ record TableDesign(
         MetadataTable metadataTable,
         boolean growSmallFiles,
         boolean tinyBlocks,
-        boolean lazyRollback)
+        boolean lazyRollback,
+        Optional<String> changeLogging)
 {
     static final String KEY = "id";
     static final String PARTITION = "region";
@@ -93,7 +94,8 @@ record TableDesign(
                 metadataTable == MetadataTable.RECORD_INDEX && logInserts ? MetadataTable.COLUMN_STATS : metadataTable,
                 copyOnWrite && dice.oneIn(2),
                 dice.oneIn(4),
-                dice.oneIn(3));
+                dice.oneIn(3),
+                Optional.of(dice.pick(ImmutableList.of("OP_KEY_ONLY", "DATA_BEFORE", "DATA_BEFORE_AFTER"))).filter(_ -> copyOnWrite ? !dice.oneIn(3) : dice.oneIn(4)));
     }
 
     boolean isMergeOnRead()
@@ -168,6 +170,7 @@ record TableDesign(
         if (partitioning != Partitioning.NONE) {
             properties.put("hoodie.table.partition.fields", PARTITION);
         }
+        changeLogging.ifPresent(mode -> properties.put("hoodie.table.cdc.enabled", true).put("hoodie.table.cdc.supplemental.logging.mode", mode));
         if (tinyBlocks) {
             // Hudi counts a record's schema in its size, so this is tens of records
             properties.put("hoodie.logfile.data.block.max.size", 1 << 20);

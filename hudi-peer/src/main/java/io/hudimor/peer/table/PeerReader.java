@@ -35,6 +35,7 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -48,15 +49,41 @@ public final class PeerReader
             throws Exception
     {
         HoodieTableMetaClient metaClient = table.openMetaClient();
-        HoodieEngineContext context = new HoodieLocalEngineContext(metaClient.getStorageConf());
-        HoodieTimeline timeline = metaClient.getCommitsAndCompactionTimeline().filterCompletedAndCompactionInstants();
+        HoodieTimeline timeline = timeline(metaClient);
         HoodieInstant lastCommit = timeline.filterCompletedInstants().lastInstant().get();
         // A pending compaction may be the last instant, and already has a slice of its own
         String bound = timeline.lastInstant().get().requestedTime();
         HoodieSchema schema = new TableSchemaResolver(metaClient).getTableSchema(true);
+        String checkpoint = hasCompletionTimes(metaClient) ? timeline.filterCompletedInstants().getLatestCompletionTime().get() : lastCommit.requestedTime();
+        return new Snapshot(lastCommit.requestedTime(), checkpoint, schema, readRows(metaClient, schema, bound));
+    }
+
+    /**
+     * What Hudi's time travel now gives for an earlier snapshot.
+     */
+    public static Snapshot readAgain(PeerTable table, Snapshot earlier)
+            throws IOException
+    {
+        return new Snapshot(earlier.instant(), earlier.checkpoint(), earlier.schema(), readRows(table.openMetaClient(), earlier.schema(), earlier.instant()));
+    }
+
+    static boolean hasCompletionTimes(HoodieTableMetaClient metaClient)
+    {
+        return metaClient.getTableConfig().getTableVersion().versionCode() >= 8;
+    }
+
+    private static HoodieTimeline timeline(HoodieTableMetaClient metaClient)
+    {
+        return metaClient.getCommitsAndCompactionTimeline().filterCompletedAndCompactionInstants();
+    }
+
+    private static List<Row> readRows(HoodieTableMetaClient metaClient, HoodieSchema schema, String bound)
+            throws IOException
+    {
+        HoodieEngineContext context = new HoodieLocalEngineContext(metaClient.getStorageConf());
 
         ImmutableList.Builder<Row> rows = ImmutableList.builder();
-        try (HoodieTableFileSystemView view = HoodieTableFileSystemView.fileListingBasedFileSystemView(context, metaClient, timeline)) {
+        try (HoodieTableFileSystemView view = HoodieTableFileSystemView.fileListingBasedFileSystemView(context, metaClient, timeline(metaClient))) {
             for (String partition : FSUtils.getAllPartitionPaths(context, metaClient, false)) {
                 for (FileSlice slice : view.getLatestMergedFileSlicesBeforeOrOn(partition, bound).toList()) {
                     try (ClosableIterator<IndexedRecord> records = open(metaClient, slice, schema, schema, bound)) {
@@ -65,7 +92,7 @@ public final class PeerReader
                 }
             }
         }
-        return new Snapshot(lastCommit.requestedTime(), lastCommit.getCompletionTime(), rows.build());
+        return rows.build();
     }
 
     /**

@@ -14,28 +14,57 @@
 package io.hudimor.peer.table;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import io.hudimor.peer.row.Row;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
 
 import java.util.List;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
 /**
  * @param instant requested time of the last completed commit
- * @param completionInstant completion time of that commit; before table version 8, the time its file was written
+ * @param checkpoint where a range of changes goes on from: the last completion time, or before table version 8 the last requested time
  */
-public record Snapshot(String instant, String completionInstant, List<Row> rows)
+public record Snapshot(String instant, String checkpoint, HoodieSchema schema, List<Row> rows)
 {
     public Snapshot
     {
         requireNonNull(instant, "instant is null");
-        requireNonNull(completionInstant, "completionInstant is null");
+        requireNonNull(checkpoint, "checkpoint is null");
+        requireNonNull(schema, "schema is null");
         rows = ImmutableList.copyOf(rows);
     }
 
     public boolean hasRepeatedKeys()
     {
         return rows.stream().map(row -> row.get(HoodieRecord.RECORD_KEY_METADATA_FIELD)).distinct().count() < rows.size();
+    }
+
+    /**
+     * The columns that have one type in both snapshots, without the file name, which table services change.
+     */
+    public List<String> columnsSharedWith(Snapshot other)
+    {
+        return schema.getFields().stream()
+                .filter(field -> other.schema.getField(field.name()).map(same -> same.schema().toString().equals(field.schema().toString())).orElse(false))
+                .map(field -> field.name())
+                .filter(name -> !name.equals(HoodieRecord.FILENAME_METADATA_FIELD))
+                .collect(toImmutableList());
+    }
+
+    public Multiset<Row> project(List<String> columns)
+    {
+        return ImmutableMultiset.copyOf(Lists.transform(rows, row -> row.project(columns)));
+    }
+
+    public boolean hasSameRows(Snapshot other)
+    {
+        List<String> columns = columnsSharedWith(other);
+        return project(columns).equals(other.project(columns));
     }
 }
