@@ -17,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.io.hfile.CachingHFileReaderImpl;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StorageConfiguration;
@@ -44,7 +45,7 @@ import static com.google.common.base.Preconditions.checkState;
  */
 public final class HudiLookUps
 {
-    private static final int WARM_UP_RUNS = 60;
+    private static final int WARM_UP_RUNS = 40;
     private static final int TIMED_RUNS = 21;
     private static final int KEYS_PER_RUN = 100;
     private static final int PARTITIONS_PER_RUN = 5;
@@ -81,26 +82,38 @@ public final class HudiLookUps
         Files.write(warehouse.resolve("keys.txt"), keys);
 
         HudiLookUps lookUps = new HudiLookUps(schema);
-        for (int count : new int[] {1, KEYS_PER_RUN}) {
-            lookUps.time("keys-" + count, "keys_compacted", count, (reader, run) ->
-                    reader.readRecordIndexLocationsWithKeys(HoodieListData.eager(keys.subList(run * count, (run + 1) * count))).collectAsList().size());
-        }
-        lookUps.time("files", "partitions_2000", PARTITIONS_PER_RUN, (reader, run) -> reader.getAllFilesInPartitions(IntStream.range(0, PARTITIONS_PER_RUN)
-                .mapToObj(index -> "file:" + schema.resolve("partitions_2000").resolve(IndexedTables.partition(run * PARTITIONS_PER_RUN + index)))
-                .toList()).values().stream().mapToInt(files -> files.isEmpty() ? 0 : 1).sum());
-        lookUps.time("partitions", "partitions_2000", 2_000, (reader, _) -> reader.getAllPartitionPaths().size());
+        // The first pass only warms the JVM
+        lookUps.timeAll(keys);
+        lookUps.timeAll(keys);
         try (Writer writer = Files.newBufferedWriter(warehouse.resolve("hudi-look-ups.properties"))) {
             lookUps.figures.store(writer, "Median nanoseconds");
         }
     }
 
+    private void timeAll(List<String> keys)
+    {
+        for (int count : new int[] {1, KEYS_PER_RUN}) {
+            time("keys-" + count, "keys_compacted", count, (reader, run) ->
+                    reader.readRecordIndexLocationsWithKeys(HoodieListData.eager(keys.subList(run * count, (run + 1) * count))).collectAsList().size());
+        }
+        time("files", "partitions_2000", PARTITIONS_PER_RUN, (reader, run) -> reader.getAllFilesInPartitions(IntStream.range(0, PARTITIONS_PER_RUN)
+                .mapToObj(index -> "file:" + schema.resolve("partitions_2000").resolve(IndexedTables.partition(run * PARTITIONS_PER_RUN + index)))
+                .toList()).values().stream().mapToInt(files -> files.isEmpty() ? 0 : 1).sum());
+        time("partitions", "partitions_2000", 2_000, (reader, _) -> reader.getAllPartitionPaths().size());
+    }
+
     private void time(String name, String table, int expected, LookUp lookUp)
     {
-        figures.setProperty(name + ".new", median(expected, run -> {
+        IntUnaryOperator withNewReader = run -> {
             try (HoodieBackedTableMetadata reader = open(table, false)) {
                 return run(lookUp, reader, run);
             }
+        };
+        figures.setProperty(name + ".cold", median(expected, run -> {
+            CachingHFileReaderImpl.resetGlobalCache();
+            return withNewReader.applyAsInt(run);
         }));
+        figures.setProperty(name + ".new", median(expected, withNewReader));
         try (HoodieBackedTableMetadata reader = open(table, true)) {
             figures.setProperty(name + ".reused", median(expected, run -> run(lookUp, reader, run)));
         }
