@@ -40,7 +40,7 @@ final class PredicateCheck
     @Override
     public List<Expectation> expectations(String table, Versions versions, Dice dice)
     {
-        List<Row> everSeen = snapshots.stream().flatMap(snapshot -> snapshot.rows().stream()).collect(toImmutableList());
+        List<Row> everSeen = versions.standing().stream().flatMap(snapshot -> snapshot.rows().stream()).collect(toImmutableList());
         if (everSeen.isEmpty()) {
             return ImmutableList.of();
         }
