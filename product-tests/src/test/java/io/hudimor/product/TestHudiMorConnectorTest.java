@@ -106,7 +106,7 @@ final class TestHudiMorConnectorTest
     @Override
     protected void verifyVersionedQueryFailurePermissible(Exception e)
     {
-        assertThat(e).hasMessageFindingMatch("does not support versioned tables|^A table version must be|^A table's time must be|^Version '.*' is not valid|cannot be read as of");
+        assertThat(e).hasMessageFindingMatch("^A table version must be|^A table's time must be|^Version '.*' is not valid|cannot be read as of");
     }
 
     // Hudi's strings have no length
