@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.merge;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.merge.MergeRule.DeleteMarker;
@@ -25,6 +26,7 @@ import io.trino.spi.TrinoException;
 import java.util.Optional;
 import java.util.Set;
 
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static io.hudimor.reader.merge.MergeRule.COMMIT_TIME;
 import static java.util.Locale.ENGLISH;
@@ -39,6 +41,7 @@ public final class MergeRules
     private static final String PAYLOAD_STRATEGY = "00000000-0000-0000-0000-000000000000";
     private static final Set<String> BUILT_IN_STRATEGIES = ImmutableSet.of(EVENT_TIME_STRATEGY, COMMIT_TIME_STRATEGY, PAYLOAD_STRATEGY);
     private static final String MERGE_PROPERTY = "hoodie.record.merge.property.";
+    private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"'`#;").or(CharMatcher.whitespace());
     private static final String PAYLOADS = "org.apache.hudi.common.model.";
     private static final DeleteMarker DEBEZIUM_DELETE = new DeleteMarker("_change_operation_type", "d", true);
 
@@ -55,6 +58,13 @@ public final class MergeRules
 
     public static MergeRule of(String table, TableProperties properties)
     {
+        for (String field : properties.orderingFields()) {
+            // Hudi orders by commit time when the field is not in the schema, which would hide a slip in a hand-edited file
+            if (NOT_IN_NAMES.matchesAnyOf(field)) {
+                throw new TrinoException(HUDI_INVALID_METADATA, "Table %s has the ordering field %s, which cannot be a column's name. Remove quotes and comments from it in hoodie.properties"
+                        .formatted(table, field));
+            }
+        }
         MergeRules rules = new MergeRules(table, properties);
         return rules.withPartialUpdateMode(rules.withStoredMarker(rules.baseRule()));
     }

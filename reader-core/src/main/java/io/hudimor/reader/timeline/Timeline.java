@@ -55,7 +55,16 @@ public final class Timeline
     public static Timeline list(Storage storage, Location table, TableProperties properties)
     {
         Location metadata = table.appendPath(".hoodie");
-        return list(storage, properties.hasTimelineFolder() ? subfolder(metadata, properties, "hoodie.timeline.path", "timeline") : metadata);
+        if (!properties.hasTimelineFolder()) {
+            return list(storage, metadata);
+        }
+        Timeline timeline = list(storage, subfolder(metadata, properties, "hoodie.timeline.path", "timeline"));
+        // A mistyped path would make the table look empty
+        Location standard = metadata.appendPath("timeline");
+        if (timeline.instants.isEmpty() && !timeline.folder.equals(standard) && !list(storage, standard).instants.isEmpty()) {
+            throw new TrinoException(HUDI_INVALID_METADATA, "hoodie.timeline.path leads to %s, but the timeline is in %s. Correct it in hoodie.properties".formatted(timeline.folder, standard));
+        }
+        return timeline;
     }
 
     public static Timeline list(Storage storage, Location folder)
