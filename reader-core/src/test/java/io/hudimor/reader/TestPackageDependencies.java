@@ -54,7 +54,7 @@ final class TestPackageDependencies
             "merge -> log table",
             "read -> slice merge",
             "index -> read",
-            "plan -> index");
+            "plan -> index finding");
 
     private final SetMultimap<String, String> references;
 

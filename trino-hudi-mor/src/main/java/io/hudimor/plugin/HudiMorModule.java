@@ -72,6 +72,7 @@ final class HudiMorModule
         reports.addBinding().to(PropertiesReport.class).in(SINGLETON);
         reports.addBinding().to(FilesReport.class).in(SINGLETON);
         reports.addBinding().to(PartitionsReport.class).in(SINGLETON);
+        reports.addBinding().to(FindingsReport.class).in(SINGLETON);
 
         closingBinder(binder).registerExecutor(ExecutorService.class);
     }

@@ -36,6 +36,7 @@ import static com.google.common.base.CaseFormat.LOWER_CAMEL;
 import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.airlift.concurrent.MoreFutures.unwrapCompletionException;
 import static java.lang.Math.min;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.delayedExecutor;
@@ -83,7 +84,17 @@ final class HudiSplitSource<T>
     }
 
     @Override
-    public synchronized CompletableFuture<List<ConnectorSplit>> getNextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
+    public CompletableFuture<List<ConnectorSplit>> getNextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
+    {
+        // The engine would show the message of the wrapper, which starts with a class name
+        CompletableFuture<List<ConnectorSplit>> unwrapped = new CompletableFuture<>();
+        nextBatch(requested, dynamicFilter).handle((splits, failure) -> failure == null
+                ? unwrapped.complete(splits)
+                : unwrapped.completeExceptionally(unwrapCompletionException(failure)));
+        return unwrapped;
+    }
+
+    private synchronized CompletableFuture<List<ConnectorSplit>> nextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
     {
         int maxSize = policy.batchSize(requested);
         long pause = nextBatchNanos - System.nanoTime();

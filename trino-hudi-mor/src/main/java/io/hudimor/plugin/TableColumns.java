@@ -19,7 +19,6 @@ import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.TrinoTypes;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.predicate.TupleDomain;
@@ -31,7 +30,6 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_INCOMPATIBLE_SCHEMA;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static java.util.Locale.ENGLISH;
@@ -80,11 +78,7 @@ final class TableColumns
 
     ScanColumn toScanColumn(TableLayout table, HudiColumnHandle column)
     {
-        ScanColumn found = find(table, column);
-        opaquePart(found.type()).ifPresent(part -> {
-            throw new TrinoException(HUDI_INCOMPATIBLE_SCHEMA, "Column %s of table %s holds a %s, for which Trino has no type. Leave the column out"
-                    .formatted(found.dottedPath(), table.location(), part));
-        });
+        ScanColumn found = table.readableColumn(column.path());
         return new ScanColumn(found.path(), shown(found.type()));
     }
 

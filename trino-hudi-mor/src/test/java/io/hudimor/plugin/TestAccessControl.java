@@ -35,6 +35,7 @@ final class TestAccessControl
     private static final String RULES =
             """
             {
+              "schemas": [{"owner": false}],
               "tables": [
                 {"table": "v9_cow", "privileges": []},
                 {"table": "v9_event_time", "privileges": ["SELECT"], "filter": "id = 1"},
@@ -89,7 +90,7 @@ final class TestAccessControl
     {
         assertThat(SQL.query("SELECT id FROM v9_event_time").lines()).containsExactly("1");
         assertThat(SQL.with("query_type=read_optimized").query("SELECT id FROM v9_event_time").lines()).containsExactly("1");
-        assertThat(SQL.query("SELECT id FROM v9_event_time FOR TIMESTAMP AS OF current_timestamp").lines()).containsExactly("1");
+        assertThat(SQL.query("SELECT id FROM v9_event_time FOR TIMESTAMP AS OF current_timestamp - INTERVAL '1' SECOND").lines()).containsExactly("1");
         assertThat(SQL.query("SELECT DISTINCT state FROM v9_partition_typed").lines()).containsExactly("***");
         assertThat(SQL.query("SELECT id FROM v9_partition_moves").rows()).hasSize(6);
         assertDenied(SQL, "SELECT state FROM v9_partition_moves");

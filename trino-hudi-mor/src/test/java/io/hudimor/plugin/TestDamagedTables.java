@@ -121,6 +121,32 @@ final class TestDamagedTables
     }
 
     @Test
+    void testCleanBetweenTimelineAndListing()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v9_mdt_cleaned");
+        Path timeline = table.folder().resolve(".hoodie/timeline");
+        Path later = Files.createDirectory(table.folder().resolve(".hoodie/later"));
+        String firstInstant = table.files(".hoodie/timeline/2*").getFirst().getFileName().toString().substring(0, 17);
+        for (Path file : table.files(".hoodie/timeline/2*")) {
+            if (!file.getFileName().toString().startsWith(firstInstant)) {
+                Files.move(file, later.resolve(file.getFileName()));
+            }
+        }
+        // The query sees only the first commit, and all else happens before it finds the partitions
+        STORAGE.during(
+                call -> {
+                    if (call.method().equals("listDirectories") && call.path().equals(table.folder().toString())) {
+                        for (Path file : CorpusFiles.filesUnder(later)) {
+                            Files.move(file, timeline.resolve(file.getFileName()));
+                        }
+                    }
+                },
+                () -> assertThatThrownBy(() -> SQL.with("metadata_table_enabled=false", "table_statistics_enabled=false").query("SELECT * FROM " + table.name()))
+                        .hasMessageFindingMatch("^HUDI_HISTORY_UNAVAILABLE: .*cleaner"));
+    }
+
+    @Test
     void testEmptiedReplaceCommit()
             throws IOException
     {

@@ -31,6 +31,8 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
+import static java.util.Locale.ENGLISH;
+
 public final class AvroRows
 {
     private AvroRows() {}
@@ -44,7 +46,8 @@ public final class AvroRows
     {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (Schema.Field field : record.getSchema().getFields()) {
-            fields.put(field.name(), value(record.get(field.pos()), field.schema()));
+            // Trino folds names to lower case
+            fields.put(field.name().toLowerCase(ENGLISH), value(record.get(field.pos()), field.schema()));
         }
         return fields;
     }

@@ -125,13 +125,18 @@ final class KeyLocator
         return slices.stream().map(FileGroupId::of).collect(toImmutableSet()).containsAll(groups);
     }
 
-    private List<Set<FileGroupId>> locateValues()
+    static boolean trustsSecondaryIndexes(MetadataTable metadata, TableLayout table)
     {
         // With several of these indexes, Hudi updates only one when it writes a log. A filled column is not the one that it indexed
         boolean faulty = table.properties().isMergeOnRead() && (
                 metadata.declaredIndexes().stream().filter(name -> name.startsWith(SecondaryIndex.PREFIX)).count() > 1
                         || MergeRules.of(table.location().toString(), table.properties()).fill() != MergeRule.Fill.NONE);
-        if (faulty || table.descriptor().schemaHistory().isPresent() || !metadata.has(RecordIndex.NAME)) {
+        return !faulty && table.descriptor().schemaHistory().isEmpty();
+    }
+
+    private List<Set<FileGroupId>> locateValues()
+    {
+        if (!trustsSecondaryIndexes(metadata, table) || !metadata.has(RecordIndex.NAME)) {
             return ImmutableList.of();
         }
         List<Set<FileGroupId>> holders = new ArrayList<>();

@@ -26,7 +26,6 @@ import io.trino.spi.TrinoException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,6 +33,7 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * A table's metadata table, as one scan sees it. Nothing is read until it is asked for. Thread-safe.
@@ -52,7 +52,7 @@ public final class MetadataTable
     private final Supplier<MetadataTimeline> timeline;
     private final Supplier<List<IndexDefinition>> definitions;
     private final Map<String, Index> indexes = new ConcurrentHashMap<>();
-    private final Set<String> failed = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> failures = new ConcurrentHashMap<>();
 
     /**
      * @param properties of the data table, as is the timeline
@@ -95,7 +95,7 @@ public final class MetadataTable
 
     boolean has(String name)
     {
-        return Stream.of(FilesIndex.NAME, name).allMatch(index -> readyIndexes().contains(index) && !halfBuiltIndexes().contains(index) && !failed.contains(index));
+        return Stream.of(FilesIndex.NAME, name).allMatch(index -> readyIndexes().contains(index) && !halfBuiltIndexes().contains(index) && !failures.containsKey(index));
     }
 
     /**
@@ -126,6 +126,14 @@ public final class MetadataTable
                 .collect(toImmutableList());
     }
 
+    /**
+     * Why an index that was tried could not be read.
+     */
+    Optional<String> failure(String name)
+    {
+        return Optional.ofNullable(failures.get(name));
+    }
+
     Optional<IndexDefinition> definition(String name)
     {
         return definitions.get().stream().filter(definition -> definition.name().equals(name)).findFirst();
@@ -139,7 +147,7 @@ public final class MetadataTable
         catch (RuntimeException e) {
             // The cleaner may have removed the files that were remembered
             cache.forget();
-            if (failed.add(name)) {
+            if (failures.putIfAbsent(name, requireNonNullElse(e.getMessage(), e.toString())) == null) {
                 metrics.add(Counter.INDEX_FAILURES, 1);
                 log.warn("Planning without index %s of table %s: %s", name, table, e);
             }

@@ -100,6 +100,16 @@ public record Admission(List<LogBlock> blocks, Map<String, Boolean> visibility, 
         return new Admission(admitted, visibility, rolledBackBlocks, tornBlocks);
     }
 
+    /**
+     * Whether every block addresses rows of the base file. One that does not sends the whole slice back to keys.
+     */
+    public boolean hasPositions(int baseRows)
+    {
+        // An HFile block is in the order of its keys
+        return !blocks.isEmpty() && blocks.stream()
+                .allMatch(block -> block.kind() != Kind.HFILE && block.positions().filter(positions -> positions.maximum() < baseRows).isPresent());
+    }
+
     private static boolean hasBlockAfter(List<LogBlock> blocks, int file, TornBytes torn)
     {
         return !blocks.isEmpty() && (blocks.getLast().file() > file || (blocks.getLast().file() == file && blocks.getLast().contentOffset() > torn.start()));

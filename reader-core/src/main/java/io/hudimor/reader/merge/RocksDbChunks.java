@@ -25,6 +25,7 @@ import org.rocksdb.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,7 +65,9 @@ final class RocksDbChunks
                 .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true));
         writeOptions = new WriteOptions().setDisableWAL(true);
         try {
-            Files.createDirectories(folder);
+            Files.createDirectories(folder.getParent());
+            // It holds the table's rows
+            Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             database = RocksDB.open(options, folder.toString());
         }
         catch (RocksDBException | IOException e) {

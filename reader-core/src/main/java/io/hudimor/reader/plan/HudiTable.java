@@ -30,11 +30,14 @@ import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_RESTORE_IN_PROGRESS;
+import static java.util.Comparator.naturalOrder;
 
 /**
  * A table as of one listing of its timeline. All that is planned from one instance sees the same commits. Thread-safe.
@@ -45,6 +48,7 @@ public final class HudiTable
     private final Location location;
     private final TableProperties properties;
     private final ImmutableFileCache cache;
+    private final Executor executor;
     private final Timeline timeline;
     private final Commits commits;
     private final Archive archive;
@@ -58,6 +62,7 @@ public final class HudiTable
         this.location = location;
         this.properties = properties;
         this.cache = cache;
+        this.executor = executor;
         this.timeline = Timeline.list(storage, location, properties);
         this.commits = new Commits(storage, timeline, cache, executor);
         this.archive = new Archive(storage, timeline, properties, cache);
@@ -125,6 +130,18 @@ public final class HudiTable
             }
         }
         return new Snapshot(new TableSchemas(this, visible).describe(), visible);
+    }
+
+    /**
+     * Lists the timeline again, and refuses a snapshot that a clean has overtaken since. A slice of archived commits would otherwise just be absent.
+     */
+    void checkNotCleanedSince(VisibleInstants visible)
+    {
+        HudiTable now = new HudiTable(storage, location, properties, cache, executor);
+        Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
+        if (now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time()))) {
+            visible.bound().or(() -> visible.completed().stream().max(naturalOrder())).ifPresent(new Retention(now)::checkVersion);
+        }
     }
 
     Storage storage()

@@ -16,9 +16,11 @@ package io.hudimor.reader.plan;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.List;
@@ -34,6 +36,8 @@ import static java.util.Objects.requireNonNull;
  */
 public final class SlicePlanner
 {
+    private final HudiTable table;
+    private final VisibleInstants visible;
     private final TableLayout layout;
     private final TupleDomain<ScanColumn> predicate;
     private final boolean withLogs;
@@ -48,6 +52,8 @@ public final class SlicePlanner
      */
     public SlicePlanner(HudiTable table, HudiTable.Snapshot snapshot, TupleDomain<ScanColumn> predicate, boolean withLogs)
     {
+        this.table = table;
+        this.visible = snapshot.visible();
         this.layout = TableLayout.of(snapshot.table());
         this.predicate = requireNonNull(predicate, "predicate is null");
         this.withLogs = withLogs;
@@ -68,7 +74,7 @@ public final class SlicePlanner
     {
         return listing.folders().stream()
                 .filter(folder -> folder.isEmpty() || layout.partitions().mayMatchBelow(folder, predicate))
-                .<Supplier<List<FileSlice>>>map(folder -> () -> slices(listing.list(folder)))
+                .<Supplier<List<FileSlice>>>map(folder -> () -> slices(listFolder(folder)))
                 .collect(toImmutableList());
     }
 
@@ -79,7 +85,7 @@ public final class SlicePlanner
 
     List<ListedFile> list(String partition)
     {
-        return listing.list(partition).getOrDefault(partition, ImmutableList.of());
+        return listFolder(partition).getOrDefault(partition, ImmutableList.of());
     }
 
     /**
@@ -88,6 +94,20 @@ public final class SlicePlanner
     List<FileSlice> slices(String partition, List<ListedFile> files)
     {
         return builder.build(partition, files, withLogs).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
+    }
+
+    private Map<String, List<ListedFile>> listFolder(String folder)
+    {
+        Map<String, List<ListedFile>> partitions = listing.list(folder);
+        // The cleaner removes a slice only after a later base file has taken its place
+        VisibleInstants committed = table.timeline().committed();
+        if (partitions.values().stream()
+                .flatMap(List::stream)
+                .flatMap(file -> DataFileName.parse(file.name()).stream())
+                .anyMatch(name -> name.kind() == DataFileName.Kind.BASE && !committed.contains(name.instant()))) {
+            table.checkNotCleanedSince(visible);
+        }
+        return partitions;
     }
 
     private List<FileSlice> slices(Map<String, List<ListedFile>> partitions)

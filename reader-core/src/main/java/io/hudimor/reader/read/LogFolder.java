@@ -132,7 +132,7 @@ final class LogFolder
         }
         ColumnarFile file = files.openBlock(block, logs.get(block.file()));
         if (!block.holdsRows()) {
-            rows = openDeleteFile(block, file);
+            rows = files.blockAs(block, file, deleteFileFields(block, encoder)).readAll();
             return;
         }
         long end = (long) firstRecords[index] + file.rowCount();
@@ -147,13 +147,13 @@ final class LogFolder
         rows = files.blockAs(block, file, records.fields()).read(file.rowGroups(), byPosition ? TupleDomain.all() : keys.predicate());
     }
 
-    private BatchReader openDeleteFile(LogBlock block, ColumnarFile file)
+    static List<Field> deleteFileFields(LogBlock block, ChangeEncoder encoder)
     {
         List<ScanColumn> columns = encoder.deleteFileColumns();
         if (columns.stream().anyMatch(column -> column.path().size() > 1)) {
             throw unsupported(block.name(), "deletes that are ordered by a nested field");
         }
-        return files.blockAs(block, file, columns.stream().map(column -> new Field(column.path().getFirst(), column.type())).collect(toImmutableList())).readAll();
+        return columns.stream().map(column -> new Field(column.path().getFirst(), column.type())).collect(toImmutableList());
     }
 
     private Changes ofRecords(LogBlock block, RowBatch stored)

@@ -14,7 +14,6 @@
 package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableMap;
-import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.log.Admission;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
@@ -27,8 +26,6 @@ import io.hudimor.reader.merge.SpillSpace;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadMetrics.Phase;
 import io.hudimor.reader.read.ResolvedSlice.NumberedBlock;
-import io.hudimor.reader.slice.BaseFile;
-import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.TrinoException;
 import org.jspecify.annotations.Nullable;
@@ -81,13 +78,8 @@ final class MergeJob
         this.spillSpace = spillSpace;
         this.rule = files.table().mergeRule();
         this.logs = new FetchedLogs(files, _ -> true, min(options.memoryBudget(), options.memoryCeiling()) / 2, executor);
-        Optional<String> positionsFor = files.slice().base()
-                .map(BaseFile::parsedName)
-                .filter(base -> options.usesPositions() && base.format().equals("parquet"))
-                .map(DataFileName::instant);
         this.scans = IntStream.range(0, files.slice().logs().size())
-                .mapToObj(index -> logs.future(index)
-                        .thenApplyAsync(log -> ScannedLog.scan(files.slice().logs().get(index), index, log, positionsFor, options.formats()), executor))
+                .mapToObj(index -> logs.future(index).thenApplyAsync(log -> files.scanLog(index, log, options.usesPositions()), executor))
                 .collect(toImmutableList());
         // Failures come out when the results are taken
         this.opened = CompletableFuture.allOf(scans.toArray(CompletableFuture[]::new)).exceptionally(_ -> null);
@@ -137,16 +129,7 @@ final class MergeJob
         if (admission.blocks().stream().anyMatch(LogBlock::isPartial)) {
             keys = keys.withoutFields();
         }
-        int baseRows = baseRows();
-        // An HFile block is in the order of its keys
-        boolean byPosition = !admission.blocks().isEmpty() && admission.blocks().stream()
-                .allMatch(block -> block.kind() != LogBlock.Kind.HFILE && block.positions().filter(positions -> positions.maximum() < baseRows).isPresent());
-        return new Attempt(admission, byPosition);
-    }
-
-    private int baseRows()
-    {
-        return files.base().map(ColumnarFile::rowCount).orElse(0);
+        return new Attempt(admission, admission.hasPositions(files.baseRows()));
     }
 
     long retainedBytes()
@@ -190,7 +173,7 @@ final class MergeJob
             this.byPosition = byPosition;
             this.headerBytes = admission.blocks().stream().mapToLong(LogBlock::retainedBytes).sum();
             this.encoder = new ChangeEncoder(name, table.properties(), table.schema(), rule, byPosition);
-            this.merge = new Merge(encoder, baseRows(), options.memoryBudget() - logs.retainedBytes(), spillSpace.newStore(name, spilledBytes::add));
+            this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs.retainedBytes(), spillSpace.newStore(name, spilledBytes::add));
             this.folder = new LogFolder(files, logs, admission.blocks(), encoder, keys, merge, byPosition);
         }
 

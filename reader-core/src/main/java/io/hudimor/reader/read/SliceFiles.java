@@ -21,8 +21,10 @@ import io.hudimor.reader.format.FileFormat;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.slice.BaseFile;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.storage.ListedFile;
@@ -96,6 +98,11 @@ final class SliceFiles
         return retainedBytes;
     }
 
+    int baseRows()
+    {
+        return base().map(ColumnarFile::rowCount).orElse(0);
+    }
+
     TableFile baseAs(List<Field> fields)
     {
         BaseFile file = slice.base().orElseThrow();
@@ -105,6 +112,15 @@ final class SliceFiles
     FileBytes log(int index)
     {
         return storage.open(folder, slice.logs().get(index).file());
+    }
+
+    ScannedLog scanLog(int index, FileBytes log, boolean withPositions)
+    {
+        Optional<String> positionsFor = slice.base()
+                .map(BaseFile::parsedName)
+                .filter(name -> withPositions && name.format().equals("parquet"))
+                .map(DataFileName::instant);
+        return ScannedLog.scan(slice.logs().get(index), index, log, positionsFor, options);
     }
 
     ColumnarFile openBlock(LogBlock block, FileBytes log)

@@ -21,14 +21,20 @@ import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.FieldNaming;
 import io.hudimor.reader.schema.HudiType.Struct;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.SchemaHistory;
 import io.hudimor.reader.table.PartitionScheme;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.cache.SafeCaches;
 import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
 
+import java.util.List;
 import java.util.function.Supplier;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INCOMPATIBLE_SCHEMA;
+import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 
 /**
  * A table's descriptor, parsed.
@@ -93,6 +99,19 @@ public final class TableLayout
     public Struct schema()
     {
         return schema;
+    }
+
+    /**
+     * Refuses a column that has no Trino type.
+     */
+    public ScanColumn readableColumn(List<String> path)
+    {
+        ScanColumn column = schema.column(path).orElseThrow();
+        opaquePart(column.type()).ifPresent(part -> {
+            throw new TrinoException(HUDI_INCOMPATIBLE_SCHEMA, "Column %s of table %s holds a %s, for which Trino has no type. Leave the column out"
+                    .formatted(column.dottedPath(), location, part));
+        });
+        return column;
     }
 
     public PartitionScheme partitions()

@@ -1,0 +1,79 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.MetaColumns;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Why planning would do without a metadata table, or without some of its indexes.
+ */
+public final class IndexHealth
+{
+    private final MetadataTable metadata;
+    private final TableLayout table;
+    private final ActiveWrites writes;
+
+    public IndexHealth(MetadataTable metadata, TableLayout table, ActiveWrites writes)
+    {
+        this.metadata = requireNonNull(metadata, "metadata is null");
+        this.table = requireNonNull(table, "table is null");
+        this.writes = requireNonNull(writes, "writes is null");
+    }
+
+    /**
+     * Empty if the metadata table is usable, or if the table has none.
+     */
+    public Optional<String> fault()
+    {
+        if (!metadata.isDeclared() || new FilesIndex(metadata).partitions().isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(metadata.failure(FilesIndex.NAME).orElse("its index of files is not built yet"));
+    }
+
+    /**
+     * For each, the cause and the way out.
+     */
+    public Map<String, String> distrustedIndexes()
+    {
+        Map<String, String> reasons = new TreeMap<>();
+        metadata.declaredIndexes().forEach(index -> reason(index).ifPresent(reason -> reasons.put(index, reason)));
+        return reasons;
+    }
+
+    private Optional<String> reason(String index)
+    {
+        if (metadata.read(index, Index::groups).isEmpty()) {
+            return Optional.of(metadata.failure(index).orElse("it is half built or of an unknown version") + ". Rebuild it, or drop it");
+        }
+        boolean secondary = index.startsWith(SecondaryIndex.PREFIX);
+        if ((secondary || index.equals(RecordIndex.NAME)) && writes.mayRepeatKeys()) {
+            return Optional.of("an insert on the active timeline may have put a key in a second file group. Write with upserts");
+        }
+        if (secondary && !KeyLocator.trustsSecondaryIndexes(metadata, table)) {
+            return Optional.of("Hudi does not keep it right beside another secondary index, partial updates or schema-on-read. Drop it");
+        }
+        if (index.endsWith("_stats") && !SlicePruner.hasTrustedStats(table, MetaColumns.text(MetaColumns.COMMIT_TIME))) {
+            return Optional.of("statistics can be another column's under schema-on-read, and lack the rows of a bootstrapped table. Drop it, unless other engines use it");
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,172 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.finding.Finding;
+import io.hudimor.reader.finding.Findings;
+import io.hudimor.reader.index.ActiveWrites;
+import io.hudimor.reader.index.IndexHealth;
+import io.hudimor.reader.index.IndexServices;
+import io.hudimor.reader.index.MetadataTable;
+import io.hudimor.reader.index.PlanMetrics;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.read.SliceCheck;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.timeline.Timeline;
+import io.hudimor.reader.timeline.TimelineInstant;
+import io.trino.spi.TrinoException;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.min;
+import static java.util.Comparator.comparingLong;
+
+/**
+ * Says whether a table's latest snapshot can be read, and what makes it slow. It runs the steps of a scan up to the first row, and reports what they refuse.
+ */
+public final class TableCheck
+{
+    private static final int MAX_OPENED_SLICES = 2_000;
+    private static final int MAX_LOGS_PER_SLICE = 20;
+    private static final Duration LONG_PENDING = Duration.ofHours(12);
+
+    private final IndexServices services;
+    private final Findings findings = new Findings();
+
+    private TableCheck(IndexServices services)
+    {
+        this.services = services;
+    }
+
+    /**
+     * The worst finding comes first, and there always is one.
+     *
+     * @param table throws if the table is refused
+     */
+    public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, Instant now)
+    {
+        return new TableCheck(services).check(table, now);
+    }
+
+    private List<Finding> check(Supplier<HudiTable> source, Instant now)
+    {
+        attempt(() -> {
+            HudiTable table = source.get();
+            checkPendingWrites(table.timeline(), now);
+            TableLayout layout = TableLayout.of(table.latest().table());
+            checkColumns(layout);
+            checkSlices(table, layout);
+            checkIndexes(table, layout);
+            return table;
+        });
+        if (findings.failure().isEmpty()) {
+            findings.add(TableFinding.READABLE, "Nothing in the table's metadata, footers or log headers stands in the way of a scan");
+        }
+        return findings.toList();
+    }
+
+    private void checkPendingWrites(Timeline timeline, Instant now)
+    {
+        for (TimelineInstant instant : timeline.instants()) {
+            // An instant's own time is in a zone that the table need not record
+            Instant since = Instant.ofEpochMilli(instant.file().modifiedMillis());
+            if (instant.isWrite() && !instant.isCompleted() && since.plus(LONG_PENDING).isBefore(now)) {
+                report(TableFinding.WRITE_PENDING_FOR_LONG, "The %s %s has been pending since %s, which holds up archival and can hold up time travel and range reads. Finish it or roll it back"
+                        .formatted(instant.action(), instant.time(), since));
+            }
+        }
+    }
+
+    private void checkColumns(TableLayout layout)
+    {
+        for (Field field : layout.schema().fields()) {
+            attempt(() -> layout.readableColumn(ImmutableList.of(field.name())), _ -> TableFinding.UNSUPPORTED_COLUMN);
+        }
+    }
+
+    private void checkSlices(HudiTable table, TableLayout layout)
+    {
+        List<FileSlice> slices = services.inParallel(new SlicePlanner(table, table.latest(), TupleDomain.all(), true).tasks(), this::attempt).stream()
+                .flatMap(found -> found.orElse(ImmutableList.of()).stream())
+                .sorted(comparingLong(FileSlice::logBytes).reversed())
+                .collect(toImmutableList());
+        if (table.properties().isMergeOnRead() && slices.stream().allMatch(slice -> slice.logs().isEmpty())) {
+            attempt(() -> MergeRules.of(table.location().toString(), table.properties()), _ -> TableFinding.UNSUPPORTED_FUTURE_MERGE);
+        }
+        List<FileSlice> indebted = slices.stream()
+                .filter(slice -> slice.logBytes() > slice.baseBytes() || slice.logs().size() > MAX_LOGS_PER_SLICE)
+                .collect(toImmutableList());
+        if (!indebted.isEmpty()) {
+            report(TableFinding.COMPACTION_DEBT, "%s of %s file slices have more bytes in logs than in the base file, or more than %s logs, such as file group %s in partition '%s'. Compact more often"
+                    .formatted(indebted.size(), slices.size(), MAX_LOGS_PER_SLICE, indebted.getFirst().fileId(), indebted.getFirst().partition()));
+        }
+
+        List<FileSlice> opened = slices.subList(0, min(slices.size(), MAX_OPENED_SLICES));
+        if (opened.size() < slices.size()) {
+            report(TableFinding.SLICES_NOT_CHECKED, "Only the %s of %s file slices with the largest logs were opened. A scan checks the others".formatted(opened.size(), slices.size()));
+        }
+        long byKey = services.inParallel(opened, slice -> attempt(() -> SliceCheck.run(table.storage(), layout, slice, table.latest().visible()))).stream()
+                .filter(Optional.of(true)::equals)
+                .count();
+        if (byKey > 0) {
+            report(TableFinding.LOGS_WITHOUT_POSITIONS, ("%s file slices have logs without usable record positions, so a merge reads every key of their base files. "
+                    + "Write with hoodie.write.record.positions=true, on table version 8 or later and with an index that looks rows up").formatted(byKey));
+        }
+    }
+
+    private void checkIndexes(HudiTable table, TableLayout layout)
+    {
+        IndexHealth health = new IndexHealth(
+                new MetadataTable(services, table.storage(), table.location(), table.properties(), table.timeline(), new PlanMetrics()),
+                layout,
+                new ActiveWrites(table.properties(), table.commits().getAll(table.latest().visible()).values()));
+        Optional<String> fault = health.fault();
+        if (fault.isPresent()) {
+            report(TableFinding.METADATA_TABLE_UNUSABLE, "Queries list the table and use no index: %s. Have every writer keep the metadata table, or rebuild it".formatted(fault.get()));
+            return;
+        }
+        health.distrustedIndexes().forEach((index, reason) -> report(TableFinding.INDEX_NOT_TRUSTED, "Index %s prunes nothing: %s".formatted(index, reason)));
+    }
+
+    private <T> Optional<T> attempt(Supplier<T> step)
+    {
+        return attempt(step, TableFinding::of);
+    }
+
+    private <T> Optional<T> attempt(Supplier<T> step, Function<TrinoException, TableFinding> finding)
+    {
+        try {
+            return Optional.of(step.get());
+        }
+        catch (TrinoException e) {
+            report(finding.apply(e), e.getRawMessage());
+            return Optional.empty();
+        }
+    }
+
+    private synchronized void report(TableFinding finding, String message)
+    {
+        findings.add(finding, message);
+    }
+}

@@ -1,0 +1,82 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import io.hudimor.reader.finding.FindingCode;
+import io.hudimor.reader.finding.FindingStatus;
+import io.trino.spi.TrinoException;
+
+import java.util.stream.Stream;
+
+import static io.hudimor.reader.finding.FindingStatus.ADVISORY;
+import static io.hudimor.reader.finding.FindingStatus.BLOCKED;
+import static io.hudimor.reader.finding.FindingStatus.INCOMPLETE;
+import static io.hudimor.reader.finding.FindingStatus.REVIEW_REQUIRED;
+
+/**
+ * What a check of a table can find. A finding that stands for a refusal has the name of that error, without its prefix.
+ */
+enum TableFinding
+        implements FindingCode
+{
+    UNSUPPORTED_TABLE(BLOCKED),
+    UNSUPPORTED_MERGE(BLOCKED),
+    UNSUPPORTED_FILE(BLOCKED),
+    INCOMPATIBLE_SCHEMA(BLOCKED),
+    INVALID_METADATA(BLOCKED),
+    CORRUPT_FILE(BLOCKED),
+    MISSING_FILE(BLOCKED),
+    EXCEEDED_LIMIT(BLOCKED),
+    RESTORE_IN_PROGRESS(BLOCKED),
+    UNSUPPORTED_COLUMN(REVIEW_REQUIRED),
+    /**
+     * The table has no logs today, but could not be read once it has.
+     */
+    UNSUPPORTED_FUTURE_MERGE(REVIEW_REQUIRED),
+    CHECK_FAILED(INCOMPLETE),
+    SLICES_NOT_CHECKED(INCOMPLETE),
+    METADATA_TABLE_UNUSABLE(ADVISORY),
+    INDEX_NOT_TRUSTED(ADVISORY),
+    LOGS_WITHOUT_POSITIONS(ADVISORY),
+    COMPACTION_DEBT(ADVISORY),
+    WRITE_PENDING_FOR_LONG(ADVISORY),
+    READABLE(ADVISORY);
+
+    private final FindingStatus status;
+
+    TableFinding(FindingStatus status)
+    {
+        this.status = status;
+    }
+
+    static TableFinding of(TrinoException failure)
+    {
+        return Stream.of(values())
+                .filter(finding -> failure.getErrorCode().getName().equals("HUDI_" + finding.name()))
+                .findFirst()
+                .orElse(CHECK_FAILED);
+    }
+
+    @Override
+    public String code()
+    {
+        return name();
+    }
+
+    @Override
+    public FindingStatus status()
+    {
+        return status;
+    }
+}

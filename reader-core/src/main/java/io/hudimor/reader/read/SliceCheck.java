@@ -1,0 +1,67 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.log.Admission;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.LogBlock.Kind;
+import io.hudimor.reader.merge.ChangeEncoder;
+import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.VisibleInstants;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
+
+/**
+ * Opens a slice as a scan of all its columns would, but reads only footers and block headers. It throws what that scan would throw on the way.
+ */
+public final class SliceCheck
+{
+    private SliceCheck() {}
+
+    /**
+     * Returns whether logs must be merged with a base file by key.
+     */
+    public static boolean run(Storage storage, TableLayout table, FileSlice slice, VisibleInstants visible)
+    {
+        SliceFiles files = new SliceFiles(storage, table, slice, FormatOptions.DEFAULT);
+        List<Field> fields = table.schema().fields().stream().filter(field -> opaquePart(field.type()).isEmpty()).collect(toImmutableList());
+        if (slice.base().isPresent()) {
+            files.baseAs(fields);
+        }
+        if (slice.logs().isEmpty()) {
+            return false;
+        }
+        MergeRule rule = table.mergeRule();
+        Admission admission = Admission.of(
+                IntStream.range(0, slice.logs().size()).mapToObj(index -> files.scanLog(index, files.log(index), true)).collect(toImmutableList()),
+                visible,
+                table.properties().namesLogsByCommit());
+        boolean byPosition = admission.hasPositions(files.baseRows());
+        ChangeEncoder encoder = new ChangeEncoder(table.location().toString(), table.properties(), table.schema(), rule, byPosition);
+        for (LogBlock block : admission.blocks()) {
+            if (block.kind() != Kind.DELETES) {
+                files.blockAs(block, files.openBlock(block, files.log(block.file())), block.holdsRows() ? fields : LogFolder.deleteFileFields(block, encoder));
+            }
+        }
+        return slice.base().isPresent() && !admission.blocks().isEmpty() && !byPosition;
+    }
+}
