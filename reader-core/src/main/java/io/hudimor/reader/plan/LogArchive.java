@@ -82,8 +82,8 @@ final class LogArchive
         for (ListedFile file : newestFirst.get()) {
             List<TimelineInstant> instants = index(file).stream().filter(kind).collect(toImmutableList());
             instants.stream().filter(instant -> instant.time().compareTo(time) >= 0).forEach(found::add);
-            // Each kind is archived in order, though at a pace of its own
-            if (!instants.isEmpty() && instants.getLast().time().compareTo(time) < 0) {
+            // Each kind is archived in order, at a pace of its own. A file's oldest instant proves nothing, as a savepoint can have held it back
+            if (!instants.isEmpty() && instants.getFirst().time().compareTo(time) < 0) {
                 break;
             }
         }
