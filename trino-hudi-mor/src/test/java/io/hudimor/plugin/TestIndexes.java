@@ -155,6 +155,18 @@ final class TestIndexes
     }
 
     @Test
+    void testPartitionStatsWrittenDuringAPendingCompaction()
+            throws IOException
+    {
+        // Handmade: a compaction that was requested a millisecond after the second of three writes was
+        Path copy = scratchCopy("v9_mdt_column_stats");
+        Files.createFile(copy.resolve(".hoodie/timeline/20261225040203085.compaction.requested"));
+        assertThat(select("id", nameOf(copy), "qty = 1000", "3"))
+                .containsEntry("partitionsPrunedByStats", 0L)
+                .containsEntry("partitionsFromMetadataTable", 8L);
+    }
+
+    @Test
     void testRecordIndex()
     {
         String table = "v9_mdt_record_index";

@@ -21,6 +21,7 @@ import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+import io.hudimor.reader.timeline.Timeline;
 
 import java.util.Collection;
 import java.util.List;
@@ -32,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class ActiveWrites
 {
+    private final Timeline timeline;
     private final List<CommitMetadata> commits;
     private final boolean logsCanGrow;
     private final Map<String, ListMultimap<String, WrittenFile>> filesByPartition = new ConcurrentHashMap<>();
@@ -39,8 +41,9 @@ public final class ActiveWrites
     /**
      * @param commits in order of requested time
      */
-    public ActiveWrites(TableProperties properties, Collection<CommitMetadata> commits)
+    public ActiveWrites(TableProperties properties, Timeline timeline, Collection<CommitMetadata> commits)
     {
+        this.timeline = timeline;
         this.commits = ImmutableList.copyOf(commits);
         this.logsCanGrow = !properties.namesLogsByCommit();
     }
@@ -51,6 +54,18 @@ public final class ActiveWrites
     boolean mayRepeatKeys()
     {
         return commits.stream().skip(1).anyMatch(commit -> commit.operation().contains("INSERT"));
+    }
+
+    /**
+     * Whether a write has completed since one that is still pending was requested.
+     */
+    boolean overtookPendingWrite()
+    {
+        return timeline.instants().stream()
+                .filter(instant -> instant.isWrite() && !instant.isCompleted())
+                .findFirst()
+                .filter(pending -> timeline.completedWrites().stream().anyMatch(write -> write.rangeTime().compareTo(pending.time()) > 0))
+                .isPresent();
     }
 
     /**

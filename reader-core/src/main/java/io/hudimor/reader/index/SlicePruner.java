@@ -110,7 +110,8 @@ public final class SlicePruner
     {
         // The path has had its say on the partition columns
         Map<ScanColumn, Domain> domains = Maps.filterKeys(withStats, column -> !table.partitions().isPartitionColumn(column));
-        if (domains.isEmpty()) {
+        // Hudi 1.0 sums up each group's newest slice even if it is pending, and so leaves out the committed files before it
+        if (domains.isEmpty() || writes.overtookPendingWrite()) {
             return partitions;
         }
         List<String> kept = read(PARTITION_STATS, index -> matchingPartitions(index, domains, partitions)).orElse(partitions);

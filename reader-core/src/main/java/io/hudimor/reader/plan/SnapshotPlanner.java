@@ -84,7 +84,7 @@ public final class SnapshotPlanner
         this.usesMetadataTable = usesMetadataTable && metadata.isDeclared();
         this.files = new FilesIndex(metadata);
         this.planner = new SlicePlanner(table, table.latest(), filter.predicate(), filter.withLogs());
-        this.writes = new ActiveWrites(table.properties(), table.commits().getAll(table.latest().visible()).values());
+        this.writes = new ActiveWrites(table.properties(), table.timeline(), table.commits().getAll(table.latest().visible()).values());
     }
 
     /**
