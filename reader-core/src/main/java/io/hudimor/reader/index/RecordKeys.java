@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.hudimor.reader.read.SlicePart;
@@ -47,6 +48,7 @@ import java.util.Set;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.stream.Collectors.joining;
 
 /**
  * The record keys that rows matching a predicate can have.
@@ -157,22 +159,24 @@ public record RecordKeys(List<Set<String>> spellings)
             if (count == 0 || count > MAX_KEYS) {
                 return Optional.empty();
             }
-            parts.add(values.orElseThrow().stream().map(texts -> partSpellings(field, texts, fields.size() == 1, generator)).collect(toImmutableList()));
+            parts.add(values.orElseThrow());
         }
-        return Optional.of(Lists.cartesianProduct(parts).stream()
-                .<Set<String>>map(key -> Sets.cartesianProduct(key).stream().map(texts -> String.join(",", texts)).collect(toImmutableSet()))
-                .collect(toImmutableList()));
+        return Optional.of(Lists.cartesianProduct(parts).stream().map(key -> spell(fields, key, generator)).collect(toImmutableList()));
     }
 
-    private static Set<String> partSpellings(String field, Set<String> texts, boolean alone, KeyGenerator generator)
+    /**
+     * @param key for each field, the texts of its value
+     */
+    private static Set<String> spell(List<String> fields, List<Set<String>> key, KeyGenerator generator)
     {
         ImmutableSet.Builder<String> spellings = ImmutableSet.builder();
-        for (String text : texts) {
-            if (alone) {
-                spellings.add(text);
+        for (List<String> texts : Sets.cartesianProduct(key)) {
+            // Spark's bulk insert in Hudi 0.12 leaves the names out of an unpartitioned table's keys
+            if (fields.size() == 1 || generator == KeyGenerator.NON_PARTITIONED) {
+                spellings.add(String.join(",", texts));
             }
-            if (!alone || mayNameOnlyField(generator)) {
-                spellings.add(field + ":" + (text.isEmpty() ? "__empty__" : text));
+            if (fields.size() > 1 || mayNameOnlyField(generator)) {
+                spellings.add(Streams.zip(fields.stream(), texts.stream(), (field, text) -> field + ":" + (text.isEmpty() ? "__empty__" : text)).collect(joining(",")));
             }
         }
         return spellings.build();

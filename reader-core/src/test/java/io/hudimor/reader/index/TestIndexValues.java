@@ -89,6 +89,7 @@ final class TestIndexValues
         assertThat(keys("SIMPLE", "id")).contains(Set.of("7"));
         assertThat(keys("TIMESTAMP", "id")).contains(Set.of("7"));
         assertThat(keys("NON_PARTITION", "id")).contains(Set.of("7"));
+        assertThat(keys("NON_PARTITION", "id,name")).contains(Set.of("id:7,name:__empty__", "7,"));
         assertThat(keys("COMPLEX", "id")).contains(Set.of("7", "id:7"));
         assertThat(keys("CUSTOM", "name,id")).contains(Set.of("name:__empty__,id:7"));
         assertThat(keys("COMPLEX", "id,other")).isEmpty();
