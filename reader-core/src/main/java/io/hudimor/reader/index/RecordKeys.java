@@ -161,21 +161,22 @@ public record RecordKeys(List<Set<String>> spellings)
             }
             parts.add(values.orElseThrow());
         }
-        return Optional.of(Lists.cartesianProduct(parts).stream().map(key -> spell(fields, key, generator)).collect(toImmutableList()));
+        return Optional.of(Lists.cartesianProduct(parts).stream().map(key -> spell(table.properties(), key)).collect(toImmutableList()));
     }
 
     /**
      * @param key for each field, the texts of its value
      */
-    private static Set<String> spell(List<String> fields, List<Set<String>> key, KeyGenerator generator)
+    private static Set<String> spell(TableProperties properties, List<Set<String>> key)
     {
+        List<String> fields = properties.recordKeyFields();
         ImmutableSet.Builder<String> spellings = ImmutableSet.builder();
         for (List<String> texts : Sets.cartesianProduct(key)) {
             // Spark's bulk insert in Hudi 0.12 leaves the names out of an unpartitioned table's keys
-            if (fields.size() == 1 || generator == KeyGenerator.NON_PARTITIONED) {
+            if (fields.size() == 1 || properties.keyGenerator() == KeyGenerator.NON_PARTITIONED) {
                 spellings.add(String.join(",", texts));
             }
-            if (fields.size() > 1 || mayNameOnlyField(generator)) {
+            if (fields.size() > 1 || mayNameOnlyField(properties)) {
                 spellings.add(Streams.zip(fields.stream(), texts.stream(), (field, text) -> field + ":" + (text.isEmpty() ? "__empty__" : text)).collect(joining(",")));
             }
         }
@@ -185,15 +186,17 @@ public record RecordKeys(List<Set<String>> spellings)
     /**
      * Whether it does depends on the release and on an option that is not stored, and one table can hold both forms.
      */
-    private static boolean mayNameOnlyField(KeyGenerator generator)
+    static boolean mayNameOnlyField(TableProperties properties)
     {
-        return generator == KeyGenerator.COMPLEX || generator == KeyGenerator.CUSTOM;
+        KeyGenerator generator = properties.keyGenerator();
+        // Flink's catalogs have recorded the simple generator for several partition fields, where its writer takes the complex one
+        return generator == KeyGenerator.COMPLEX || generator == KeyGenerator.CUSTOM || (generator == KeyGenerator.SIMPLE && properties.partitionFields().size() > 1);
     }
 
     private static Optional<Domain> rangeOfBareText(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
         TableProperties properties = table.properties();
-        if (!properties.storesRecordKeys() || properties.recordKeyFields().size() != 1 || properties.keyGenerator() == KeyGenerator.UNKNOWN || mayNameOnlyField(properties.keyGenerator())) {
+        if (!properties.storesRecordKeys() || properties.recordKeyFields().size() != 1 || properties.keyGenerator() == KeyGenerator.UNKNOWN || mayNameOnlyField(properties)) {
             return Optional.empty();
         }
         return table.schema().column(properties.recordKeyFields().getFirst())

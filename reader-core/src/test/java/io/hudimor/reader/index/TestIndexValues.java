@@ -87,6 +87,7 @@ final class TestIndexValues
     void testKeysOfEachGenerator()
     {
         assertThat(keys("SIMPLE", "id")).contains(Set.of("7"));
+        assertThat(keys("SIMPLE", "id", "name,other")).contains(Set.of("7", "id:7"));
         assertThat(keys("TIMESTAMP", "id")).contains(Set.of("7"));
         assertThat(keys("NON_PARTITION", "id")).contains(Set.of("7"));
         assertThat(keys("NON_PARTITION", "id,name")).contains(Set.of("id:7,name:__empty__", "7,"));
@@ -98,9 +99,14 @@ final class TestIndexValues
 
     private static Optional<Set<String>> keys(String generator, String fields)
     {
+        return keys(generator, fields, "");
+    }
+
+    private static Optional<Set<String>> keys(String generator, String fields, String partitionFields)
+    {
         TableLayout table = TableLayout.of(new TableDescriptor(
                 "local:///table",
-                new TableProperties(ImmutableMap.of("hoodie.table.keygenerator.type", generator, "hoodie.table.recordkey.fields", fields)),
+                new TableProperties(ImmutableMap.of("hoodie.table.keygenerator.type", generator, "hoodie.table.recordkey.fields", fields, "hoodie.table.partition.fields", partitionFields)),
                 SchemaBuilder.record("row").fields().optionalLong("id").optionalString("name").optionalString("other").endRecord().toString(),
                 Optional.empty()));
         return RecordKeys.of(table, TupleDomain.withColumnDomains(ImmutableMap.of(
