@@ -14,6 +14,7 @@
 package io.hudimor.peer.bench;
 
 import com.google.common.collect.ImmutableList;
+import io.hudimor.peer.trino.ProcessOwner;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -31,14 +32,14 @@ final class ChildProcess
 
     private final String name;
     private final Process process;
-    private final Thread shutdownHook = new Thread(this::stop);
+    private final ProcessOwner owner;
 
     private ChildProcess(String name, ProcessBuilder builder)
             throws IOException
     {
         this.name = name;
         this.process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        Runtime.getRuntime().addShutdownHook(shutdownHook);
+        this.owner = new ProcessOwner(process);
     }
 
     /**
@@ -94,14 +95,6 @@ final class ChildProcess
     @Override
     public void close()
     {
-        Runtime.getRuntime().removeShutdownHook(shutdownHook);
-        stop();
-    }
-
-    private void stop()
-    {
-        process.descendants().forEach(ProcessHandle::destroy);
-        process.destroy();
-        process.onExit().join();
+        owner.close();
     }
 }

@@ -38,11 +38,12 @@ public final class LocalServer
 
     private final Process process;
     private final TrinoClient client;
-    private final Thread shutdownHook = new Thread(this::stop);
+    private final ProcessOwner owner;
 
     private LocalServer(Process process, TrinoClient client)
     {
         this.process = requireNonNull(process, "process is null");
+        this.owner = new ProcessOwner(process);
         this.client = requireNonNull(client, "client is null");
     }
 
@@ -58,7 +59,6 @@ public final class LocalServer
                 .redirectOutput(log.toFile())
                 .start();
         LocalServer server = new LocalServer(process, new TrinoClient(port));
-        Runtime.getRuntime().addShutdownHook(server.shutdownHook);
 
         Instant deadline = Instant.now().plus(START_TIMEOUT);
         while (!server.isReady()) {
@@ -84,15 +84,7 @@ public final class LocalServer
     @Override
     public void close()
     {
-        Runtime.getRuntime().removeShutdownHook(shutdownHook);
-        stop();
-    }
-
-    private void stop()
-    {
-        process.descendants().forEach(ProcessHandle::destroy);
-        process.destroy();
-        process.onExit().join();
+        owner.close();
     }
 
     private boolean isReady()

@@ -34,10 +34,7 @@ import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
-import io.trino.spi.type.Int128;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -120,7 +117,8 @@ public record RecordKeys(List<Set<String>> spellings)
     static Optional<List<Set<String>>> valueTexts(ScanColumn column, TupleDomain<ScanColumn> predicate)
     {
         Domain domain = predicate.getDomains().map(domains -> domains.get(column)).orElse(null);
-        if (domain == null || domain.isNullAllowed() || !(PLAIN_TYPES.contains(column.type()) || column.type() == Scalar.DATE || column.type() instanceof HudiType.Decimal)) {
+        // Not decimals, whose text changes when their scale is widened
+        if (domain == null || domain.isNullAllowed() || !(PLAIN_TYPES.contains(column.type()) || column.type() == Scalar.DATE)) {
             return Optional.empty();
         }
         ValueSet values = domain.getValues();
@@ -132,11 +130,7 @@ public record RecordKeys(List<Set<String>> spellings)
 
     private static Set<String> texts(HudiType type, Object value)
     {
-        // Spark and Flink differ on dates and decimals
-        if (type instanceof HudiType.Decimal decimal) {
-            BigDecimal number = new BigDecimal(value instanceof Int128 unscaled ? unscaled.toBigInteger() : BigInteger.valueOf((long) value), decimal.scale());
-            return ImmutableSet.of(number.toString(), number.toPlainString());
-        }
+        // Spark and Flink differ on dates
         if (type == Scalar.DATE) {
             return ImmutableSet.of(LocalDate.ofEpochDay((long) value).toString(), value.toString());
         }

@@ -81,6 +81,7 @@ public final class ChangePlanner
     private List<SliceChange> changes(String partition)
     {
         List<ListedFile> files = range.list(partition);
+        range.checkEarlierVersionsRemain(files);
         Map<String, ListedFile> filesByName = Maps.uniqueIndex(files, ListedFile::name);
         ListMultimap<String, ListedFile> filesByGroup = Multimaps.index(files, file -> fileId(file.name()));
         ImmutableList.Builder<SliceChange> changes = ImmutableList.builder();

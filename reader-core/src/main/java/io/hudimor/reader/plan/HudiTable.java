@@ -14,6 +14,9 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import io.hudimor.reader.slice.DataFileName;
+import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
@@ -30,6 +33,7 @@ import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -37,7 +41,6 @@ import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_RESTORE_IN_PROGRESS;
-import static java.util.Comparator.naturalOrder;
 
 /**
  * A table as of one listing of its timeline. All that is planned from one instance sees the same commits. Thread-safe.
@@ -133,15 +136,21 @@ public final class HudiTable
     }
 
     /**
-     * Lists the timeline again, and refuses a snapshot that a clean has overtaken since. A slice of archived commits would otherwise just be absent.
+     * The table as it is now, if a clean that this timeline lacks may have removed files before they were listed.
+     * A slice of archived commits would then just be absent.
      */
-    void checkNotCleanedSince(VisibleInstants visible)
+    Optional<HudiTable> cleanedBeforeListing(Iterable<ListedFile> files)
     {
-        HudiTable now = new HudiTable(storage, location, properties, cache, executor);
-        Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
-        if (now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time()))) {
-            visible.bound().or(() -> visible.completed().stream().max(naturalOrder())).ifPresent(new Retention(now)::checkVersion);
+        // The cleaner removes a slice only after a later base file has taken its place
+        VisibleInstants committed = timeline.committed();
+        if (Streams.stream(files)
+                .flatMap(file -> DataFileName.parse(file.name()).stream())
+                .noneMatch(name -> name.kind() == DataFileName.Kind.BASE && !committed.contains(name.instant()))) {
+            return Optional.empty();
         }
+        Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
+        return Optional.of(new HudiTable(storage, location, properties, cache, executor))
+                .filter(now -> now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time())));
     }
 
     Storage storage()

@@ -14,9 +14,9 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.storage.ListedFile;
@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -99,14 +100,8 @@ public final class SlicePlanner
     private Map<String, List<ListedFile>> listFolder(String folder)
     {
         Map<String, List<ListedFile>> partitions = listing.list(folder);
-        // The cleaner removes a slice only after a later base file has taken its place
-        VisibleInstants committed = table.timeline().committed();
-        if (partitions.values().stream()
-                .flatMap(List::stream)
-                .flatMap(file -> DataFileName.parse(file.name()).stream())
-                .anyMatch(name -> name.kind() == DataFileName.Kind.BASE && !committed.contains(name.instant()))) {
-            table.checkNotCleanedSince(visible);
-        }
+        table.cleanedBeforeListing(Iterables.concat(partitions.values()))
+                .ifPresent(now -> visible.bound().or(() -> visible.completed().stream().max(naturalOrder())).ifPresent(new Retention(now)::checkVersion));
         return partitions;
     }
 

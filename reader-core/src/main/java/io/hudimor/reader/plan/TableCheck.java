@@ -140,7 +140,7 @@ public final class TableCheck
         IndexHealth health = new IndexHealth(
                 new MetadataTable(services, table.storage(), table.location(), table.properties(), table.timeline(), new PlanMetrics()),
                 layout,
-                new ActiveWrites(table.properties(), table.commits().getAll(table.latest().visible()).values()));
+                new ActiveWrites(table.properties(), table.timeline(), table.commits().getAll(table.latest().visible()).values()));
         Optional<String> fault = health.fault();
         if (fault.isPresent()) {
             report(TableFinding.METADATA_TABLE_UNUSABLE, "Queries list the table and use no index: %s. Have every writer keep the metadata table, or rebuild it".formatted(fault.get()));

@@ -124,6 +124,14 @@ public final class WriteRange
         }
     }
 
+    /**
+     * The same check, against cleans that began between the listing of the timeline and that of these files.
+     */
+    void checkEarlierVersionsRemain(List<ListedFile> listed)
+    {
+        table.cleanedBeforeListing(listed).ifPresent(now -> now.writes(range).checkEarlierVersionsRemain());
+    }
+
     HudiTable table()
     {
         return table;
