@@ -34,17 +34,23 @@ import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.Int128;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.lang.Math.max;
 import static java.util.stream.Collectors.joining;
 
 /**
@@ -117,8 +123,7 @@ public record RecordKeys(List<Set<String>> spellings)
     static Optional<List<Set<String>>> valueTexts(ScanColumn column, TupleDomain<ScanColumn> predicate)
     {
         Domain domain = predicate.getDomains().map(domains -> domains.get(column)).orElse(null);
-        // Not decimals, whose text changes when their scale is widened
-        if (domain == null || domain.isNullAllowed() || !(PLAIN_TYPES.contains(column.type()) || column.type() == Scalar.DATE)) {
+        if (domain == null || domain.isNullAllowed() || !(PLAIN_TYPES.contains(column.type()) || column.type() == Scalar.DATE || column.type() instanceof HudiType.Decimal)) {
             return Optional.empty();
         }
         ValueSet values = domain.getValues();
@@ -130,7 +135,15 @@ public record RecordKeys(List<Set<String>> spellings)
 
     private static Set<String> texts(HudiType type, Object value)
     {
-        // Spark and Flink differ on dates
+        // Spark and Flink differ on dates and decimals
+        if (type instanceof HudiType.Decimal decimal) {
+            BigDecimal number = new BigDecimal(value instanceof Int128 unscaled ? unscaled.toBigInteger() : BigInteger.valueOf((long) value), decimal.scale());
+            // A key keeps the scale that its column had before it was widened
+            return IntStream.rangeClosed(max(0, number.stripTrailingZeros().scale()), decimal.scale())
+                    .mapToObj(number::setScale)
+                    .flatMap(scaled -> Stream.of(scaled.toString(), scaled.toPlainString()))
+                    .collect(toImmutableSet());
+        }
         if (type == Scalar.DATE) {
             return ImmutableSet.of(LocalDate.ofEpochDay((long) value).toString(), value.toString());
         }
