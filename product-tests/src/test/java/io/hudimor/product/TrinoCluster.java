@@ -96,7 +96,7 @@ final class TrinoCluster
                 "task.info.max-age=10s"));
         Files.write(etc.resolve("exchange-manager.properties"), ImmutableList.of(
                 "exchange-manager.name=filesystem",
-                "exchange.base-directories=" + Checkout.runFolder("exchange")));
+                "exchange.base-directories=" + Checkout.runFolder("exchange").toUri()));
         return ChildProcess.java(
                 name,
                 "@" + Checkout.ROOT.resolve("etc/jvm.config"),
