@@ -47,7 +47,7 @@ public final class LargeSliceCheck
     private static final int LOG_FACTOR = 10;
     private static final double MAX_SPILL_RATIO = 4;
     private static final double MAX_LOG_RATIO = 12;
-    // Peaks are sampled by the engine, so equal needs do not give equal readings
+    // A longer log has more block headers, and a few more bits
     private static final double MAX_MEMORY_RATIO = 1.1;
 
     @Option(names = "--help", usageHelp = true, description = "Show this help")
@@ -162,7 +162,7 @@ public final class LargeSliceCheck
                 .buildOrThrow());
         double seconds = (System.nanoTime() - start) / 1e9;
         checkState(result.rows().equals(ImmutableList.of(expected)), "Wrong answer for %s with %s: expected %s, got %s", table.name(), session, expected, result.rows());
-        return new Measurement(seconds, result.peakMemoryBytes());
+        return new Measurement(seconds, trino.peakOperatorBytes(result.queryId()));
     }
 
     private record Measurement(double seconds, long peakBytes)

@@ -18,7 +18,7 @@ import io.hudimor.peer.row.Row;
 
 import java.util.List;
 
-public record QueryResult(List<Row> rows, long peakMemoryBytes)
+public record QueryResult(List<Row> rows, String queryId)
 {
     public QueryResult
     {

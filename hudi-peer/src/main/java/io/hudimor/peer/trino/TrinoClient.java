@@ -13,11 +13,18 @@
  */
 package io.hudimor.peer.trino;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hudimor.peer.row.JdbcRows;
 import io.hudimor.peer.row.Row;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoResultSet;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLConnection;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -47,9 +54,34 @@ public record TrinoClient(int port)
                 statement.setQueryTimeout(TIMEOUT_SECONDS);
                 try (ResultSet results = statement.executeQuery(sql)) {
                     List<Row> rows = JdbcRows.toRows(results);
-                    return new QueryResult(rows, results.unwrap(TrinoResultSet.class).getStats().getPeakMemoryBytes());
+                    return new QueryResult(rows, results.unwrap(TrinoResultSet.class).getQueryId());
                 }
             }
+        }
+    }
+
+    /**
+     * The most that one operator of a finished query reserved. The query's own peak is sampled, and can miss a short query altogether.
+     */
+    public long peakOperatorBytes(String queryId)
+    {
+        try {
+            JsonNode info;
+            do {
+                URLConnection connection = URI.create("http://127.0.0.1:%s/v1/query/%s".formatted(port, queryId)).toURL().openConnection();
+                connection.setRequestProperty("X-Trino-User", "peer");
+                try (InputStream body = connection.getInputStream()) {
+                    info = new ObjectMapper().readTree(body);
+                }
+            }
+            while (!info.required("finalQueryInfo").asBoolean());
+            return info.required("queryStats").required("operatorSummaries").findValuesAsText("peakUserMemoryReservation").stream()
+                    .mapToLong(size -> Long.parseLong(size.replace("B", "")))
+                    .max()
+                    .orElseThrow();
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }
