@@ -162,7 +162,7 @@ public final class LargeSliceCheck
                 .buildOrThrow());
         double seconds = (System.nanoTime() - start) / 1e9;
         checkState(result.rows().equals(ImmutableList.of(expected)), "Wrong answer for %s with %s: expected %s, got %s", table.name(), session, expected, result.rows());
-        return new Measurement(seconds, trino.peakOperatorBytes(result.queryId()));
+        return new Measurement(seconds, trino.peakMergeBytes(result.queryId()));
     }
 
     private record Measurement(double seconds, long peakBytes)

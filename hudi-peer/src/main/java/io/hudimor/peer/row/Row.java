@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Locale.ENGLISH;
 
 /**
  * A row by column name, in a form that compares equal whichever reader it came from. Values are null, boxed primitives, strings,
@@ -35,14 +36,15 @@ public record Row(Map<String, ? extends @Nullable Object> values)
 
     public @Nullable Object get(String column)
     {
-        checkArgument(values.containsKey(column), "No column %s in %s", column, this);
-        return values.get(column);
+        String name = column.toLowerCase(ENGLISH);
+        checkArgument(values.containsKey(name), "No column %s in %s", column, this);
+        return values.get(name);
     }
 
     public Row project(List<String> columns)
     {
         Map<String, @Nullable Object> projected = new LinkedHashMap<>();
-        columns.forEach(column -> projected.put(column, get(column)));
+        columns.forEach(column -> projected.put(column.toLowerCase(ENGLISH), get(column)));
         return new Row(projected);
     }
 

@@ -61,9 +61,9 @@ public record TrinoClient(int port)
     }
 
     /**
-     * The most that one operator of a finished query reserved. The query's own peak is sampled, and can miss a short query altogether.
+     * The most memory that each merge of a finished query held, summed. The query's own peak is sampled, and can miss a short query altogether.
      */
-    public long peakOperatorBytes(String queryId)
+    public long peakMergeBytes(String queryId)
     {
         try {
             JsonNode info;
@@ -75,10 +75,9 @@ public record TrinoClient(int port)
                 }
             }
             while (!info.required("finalQueryInfo").asBoolean());
-            return info.required("queryStats").required("operatorSummaries").findValuesAsText("peakUserMemoryReservation").stream()
-                    .mapToLong(size -> Long.parseLong(size.replace("B", "")))
-                    .max()
-                    .orElseThrow();
+            return info.required("queryStats").required("operatorSummaries").findValues("peakMergeBytes").stream()
+                    .mapToLong(metric -> metric.required("total").asLong())
+                    .sum();
         }
         catch (IOException e) {
             throw new UncheckedIOException(e);

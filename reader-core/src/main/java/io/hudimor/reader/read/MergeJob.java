@@ -40,6 +40,7 @@ import java.util.stream.IntStream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
+import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -66,6 +67,7 @@ final class MergeJob
     private final LongAdder spilledBytes = new LongAdder();
 
     private KeyFilter keys;
+    private long peakBytes;
     private @Nullable Attempt attempt;
 
     MergeJob(SliceFiles files, VisibleInstants visible, KeyFilter keys, KeyFilter commits, ReadOptions options, SpillSpace spillSpace, Executor executor)
@@ -114,9 +116,11 @@ final class MergeJob
             Phase phase = current.folded ? Phase.RESOLVE_BASE : Phase.FOLD_LOGS;
             resolved = current.step();
             now = metrics.addTimeSince(phase, now);
-            options.checkMemory(files.name(), retainedBytes());
+            peakBytes = max(peakBytes, retainedBytes());
+            options.checkMemory(files.name(), peakBytes);
         }
         metrics.add(Counter.SPILLED_BYTES, spilledBytes.sumThenReset());
+        metrics.add(Counter.PEAK_MERGE_BYTES, resolved.isPresent() ? peakBytes : 0);
         return resolved;
     }
 

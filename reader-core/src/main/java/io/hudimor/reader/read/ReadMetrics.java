@@ -41,6 +41,10 @@ public final class ReadMetrics
         MERGE_CACHE_HITS,
         LOG_ROW_CACHE_HITS,
         SPILLED_BYTES,
+        /**
+         * The most memory that the merge held at once.
+         */
+        PEAK_MERGE_BYTES,
         SLICES_COMPARED,
         CHANGE_LOG_FILES,
     }
