@@ -31,8 +31,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-import static java.util.Locale.ENGLISH;
-
 public final class AvroRows
 {
     private AvroRows() {}
@@ -46,8 +44,7 @@ public final class AvroRows
     {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (Schema.Field field : record.getSchema().getFields()) {
-            // Trino folds names to lower case
-            fields.put(field.name().toLowerCase(ENGLISH), value(record.get(field.pos()), field.schema()));
+            fields.put(field.name(), value(record.get(field.pos()), field.schema()));
         }
         return fields;
     }

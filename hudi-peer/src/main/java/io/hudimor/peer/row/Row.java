@@ -31,7 +31,10 @@ public record Row(Map<String, ? extends @Nullable Object> values)
 {
     public Row
     {
-        values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        // Trino returns a name in lower case, or as the query spelled it
+        Map<String, @Nullable Object> folded = new LinkedHashMap<>();
+        values.forEach((column, value) -> folded.put(column.toLowerCase(ENGLISH), value));
+        values = Collections.unmodifiableMap(folded);
     }
 
     public @Nullable Object get(String column)
@@ -44,7 +47,7 @@ public record Row(Map<String, ? extends @Nullable Object> values)
     public Row project(List<String> columns)
     {
         Map<String, @Nullable Object> projected = new LinkedHashMap<>();
-        columns.forEach(column -> projected.put(column.toLowerCase(ENGLISH), get(column)));
+        columns.forEach(column -> projected.put(column, get(column)));
         return new Row(projected);
     }
 
