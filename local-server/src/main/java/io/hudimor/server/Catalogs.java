@@ -45,8 +45,8 @@ final class Catalogs
         checkArgument(!SECRET_REFERENCE.matcher(path).find(), "Trino would take part of the warehouse path for a reference to a secret; rename the folder: %s", path);
 
         Properties overrides = new Properties();
-        // Trino trims values, so a slash has to guard a space at the end
-        overrides.setProperty("hudi.warehouse", "local://" + path + (path.equals(path.trim()) ? "" : "/"));
+        // Trino trims values, and the connector refuses what looks like a comment. A slash at the end prevents both
+        overrides.setProperty("hudi.warehouse", "local://" + path + (path.chars().anyMatch(character -> character <= ' ') ? "/" : ""));
         for (String assignment : assignments) {
             int separator = assignment.indexOf('=');
             checkArgument(separator > 0, "A catalog property must be KEY=VALUE");

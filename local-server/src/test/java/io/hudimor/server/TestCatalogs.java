@@ -34,14 +34,14 @@ final class TestCatalogs
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"plain", "two words", "ends in a space ", "back\\slash", "a=b:c#d", "line\nbreak", "${HOME}", "données 表"})
+    @ValueSource(strings = {"plain", "two words", "lake #2", "ends in a space ", "back\\slash", "a=b:c#d", "line\nbreak", "${HOME}", "données 表"})
     void testWarehousePathSurvives(String name)
             throws IOException
     {
         Path warehouse = Files.createDirectory(folder.resolve(name));
         Path link = Files.createSymbolicLink(folder.resolve("link"), warehouse);
         assertThat(catalog(link).get("hudi.warehouse"))
-                .isEqualTo("local://" + warehouse.toRealPath() + (name.endsWith(" ") ? "/" : ""));
+                .isEqualTo("local://" + warehouse.toRealPath() + (name.contains(" ") || name.contains("\n") ? "/" : ""));
     }
 
     @Test

@@ -20,9 +20,13 @@ import io.airlift.configuration.ConfigDescription;
 import jakarta.validation.constraints.AssertTrue;
 import org.jspecify.annotations.Nullable;
 
+import java.util.regex.Pattern;
+
 public final class WarehouseConfig
 {
     static final String WAREHOUSE = "hudi.warehouse";
+
+    private static final Pattern COMMENT = Pattern.compile("\\s([#!;]|--)|#\\s");
 
     private @Nullable String warehouse;
 
@@ -37,6 +41,13 @@ public final class WarehouseConfig
     {
         this.warehouse = warehouse;
         return this;
+    }
+
+    // A properties file keeps the comment in the value, and a folder that is absent lists as empty
+    @AssertTrue(message = "hudi.warehouse has a comment after its value. Move the comment to a line of its own, or, if it is part of the folder's name, end the value with a slash")
+    public boolean isWarehouseWithoutComment()
+    {
+        return warehouse == null || warehouse.endsWith("/") || !COMMENT.matcher(warehouse).find();
     }
 
     @AssertTrue(message = "hudi.warehouse must be a location such as s3://bucket/folder or local:///folder, with no empty, . or .. part in its path")

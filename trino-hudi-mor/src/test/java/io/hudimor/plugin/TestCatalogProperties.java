@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -161,6 +162,14 @@ final class TestCatalogProperties
     void testRefused(String properties, String message)
     {
         assertThatThrownBy(() -> create(Splitter.on(' ').withKeyValueSeparator('=').split("fs.local.enabled=true " + properties))).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {" # the lake", "/\t#production", "# the lake", " ! the lake", " ; the lake", " -- the lake"})
+    void testCommentAfterWarehouse(String comment)
+    {
+        assertThatThrownBy(() -> create(ImmutableMap.of("fs.local.enabled", "true", "hudi.warehouse", "local:///w" + comment)))
+                .hasMessageContaining("hudi.warehouse has a comment after its value");
     }
 
     private static Connector create(Map<String, String> properties)

@@ -65,6 +65,14 @@ final class TestWarehouseCatalog
     }
 
     @Test
+    void testFolderNameThatLooksLikeAComment()
+            throws IOException
+    {
+        place("lake #2/sales/orders");
+        TABLE.snapshot().assertReturnedBy(catalog("local://" + root + "/lake #2/"), "sales.orders");
+    }
+
+    @Test
     void testAbsentWarehouse()
     {
         assertThat(catalog("local://" + root.resolve("absent")).query("SHOW SCHEMAS").lines()).containsExactly("information_schema");
