@@ -53,6 +53,7 @@ final class HudiMorModule
         configBinder(binder).bindConfig(ParquetWriterConfig.class);
 
         binder.install(new IndexModule());
+        binder.bind(StorageCredentials.class).toInstance(StorageCredentials.of(getProperties()));
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
         binder.bind(HudiSessionProperties.class).in(SINGLETON);

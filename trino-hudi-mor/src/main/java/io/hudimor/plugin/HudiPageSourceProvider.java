@@ -61,16 +61,26 @@ final class HudiPageSourceProvider
     private final TrinoFileSystemFactory fileSystems;
     private final SliceReaders readers;
     private final TableColumns columns;
+    private final boolean sharesRows;
     private final FormatOptions formats;
     private final long memoryCeiling;
 
     @Inject
-    HudiPageSourceProvider(TrinoFileSystemFactory fileSystems, SliceReaders readers, TableColumns columns, HudiConfig config, ParquetReaderConfig parquet, HFileBlockCache hfileBlocks)
+    HudiPageSourceProvider(
+            TrinoFileSystemFactory fileSystems,
+            StorageCredentials credentials,
+            SliceReaders readers,
+            TableColumns columns,
+            HudiConfig config,
+            ParquetReaderConfig parquet,
+            HFileBlockCache hfileBlocks)
     {
         this.fileSystems = fileSystems;
         this.readers = readers;
         this.columns = columns;
-        this.formats = new FormatOptions(parquet.toParquetReaderOptions(), hfileBlocks);
+        // A hit in either cache gives rows with no request that storage could deny
+        this.sharesRows = credentials == StorageCredentials.SHARED;
+        this.formats = new FormatOptions(parquet.toParquetReaderOptions(), sharesRows ? hfileBlocks : HFileBlockCache.disabled());
         this.memoryCeiling = config.getMaxMergeMemory().toBytes();
     }
 
@@ -126,6 +136,6 @@ final class HudiPageSourceProvider
                 isRecordPositionsEnabled(session),
                 min(mergeMemoryBudget(session).toBytes(), MAX_BUDGET_BYTES),
                 memoryCeiling,
-                isMergeCacheEnabled(session) ? Optional.empty() : Optional.of(session.getQueryId()));
+                sharesRows && isMergeCacheEnabled(session) ? Optional.empty() : Optional.of(session.getQueryId()));
     }
 }
