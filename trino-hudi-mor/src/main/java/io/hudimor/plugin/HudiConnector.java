@@ -19,6 +19,7 @@ import io.airlift.bootstrap.LifeCycleManager;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorTableFunction;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorMetadata;
@@ -35,6 +36,8 @@ import io.trino.spi.transaction.IsolationLevel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 final class HudiConnector
         implements Connector
@@ -82,7 +85,7 @@ final class HudiConnector
         this.sessionProperties = sessionProperties;
         this.procedures = ImmutableSet.copyOf(procedures);
         this.accessControl = accessControl;
-        this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
+        this.tableFunctions = tableFunctions.stream().map(function -> new ClassLoaderSafeConnectorTableFunction(function, classLoader)).collect(toImmutableSet());
     }
 
     @Override

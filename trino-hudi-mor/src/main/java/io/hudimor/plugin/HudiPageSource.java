@@ -23,6 +23,7 @@ import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.storage.Storage;
 import io.trino.plugin.base.metrics.DurationTiming;
 import io.trino.plugin.base.metrics.LongCount;
+import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
@@ -60,10 +61,13 @@ final class HudiPageSource
     @Override
     public @Nullable SourcePage getNextSourcePage()
     {
-        SourcePage page = reader.nextPage();
-        rows += page == null ? 0 : page.getPositionCount();
-        memory.setBytes(reader.retainedBytes());
-        return page == null ? null : toColumns.apply(page);
+        // Files are first opened here, and the clients of storage find their classes through the thread
+        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
+            SourcePage page = reader.nextPage();
+            rows += page == null ? 0 : page.getPositionCount();
+            memory.setBytes(reader.retainedBytes());
+            return page == null ? null : toColumns.apply(page);
+        }
     }
 
     @Override
