@@ -77,7 +77,7 @@ final class TestAccessControl
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"timeline", "files", "partitions", "properties"})
+    @ValueSource(strings = {"timeline", "files", "partitions", "properties", "findings"})
     void testSystemTableFollowsItsTable(String suffix)
     {
         assertThat(SQL.query("TABLE \"v9_orc$%s\"".formatted(suffix)).rows()).isNotEmpty();

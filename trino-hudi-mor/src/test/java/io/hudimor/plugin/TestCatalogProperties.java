@@ -131,6 +131,17 @@ final class TestCatalogProperties
         connector.shutdown();
     }
 
+    // Starting makes no request, but needs the client's jars
+    @ParameterizedTest
+    @ValueSource(strings = {
+            "hudi.warehouse=abfs://lake@account.dfs.localhost/w fs.azure.enabled=true azure.endpoint=localhost azure.auth-type=ACCESS_KEY azure.access-key=dGVzdHM0",
+            "hudi.warehouse=gs://lake/w fs.gcs.enabled=true gcs.endpoint=http://127.0.0.1:1 gcs.auth-type=ACCESS_TOKEN gcs.project-id=test",
+    })
+    void testOtherObjectStoresStart(String properties)
+    {
+        create(Splitter.on(' ').withKeyValueSeparator('=').split(properties)).shutdown();
+    }
+
     static List<Path> examples()
     {
         return CorpusFiles.filesUnder(Path.of("..", "etc", "catalog", "examples"));
