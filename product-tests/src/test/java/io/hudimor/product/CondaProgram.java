@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableList;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,39 +49,69 @@ enum CondaProgram
     }
 
     /**
+     * @param searchPath folders of programs, as in {@code PATH}
+     * @param skipReasons the file that bin/test repeats after Maven's last line
+     */
+    record Machine(String searchPath, Path cache, boolean serversRequired, Path skipReasons, PrintStream console)
+    {
+        static Machine current()
+                throws IOException
+        {
+            return new Machine(
+                    nullToEmpty(System.getenv("PATH")),
+                    Path.of(requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getProperty("user.home") + "/.cache")),
+                    Boolean.getBoolean("hudimor.require-servers"),
+                    Checkout.runFolder("skipped").resolve("reasons.txt"),
+                    System.err);
+        }
+
+        Optional<Path> find(String program)
+        {
+            return Splitter.on(File.pathSeparator).splitToStream(searchPath)
+                    .map(folder -> Path.of(folder, program).toAbsolutePath())
+                    .filter(Files::isExecutable)
+                    .findFirst();
+        }
+    }
+
+    /**
      * Skips the calling test if the program cannot be had, unless servers are required.
      */
     String locate()
             throws IOException, InterruptedException
     {
+        return locate(Machine.current());
+    }
+
+    String locate(Machine machine)
+            throws IOException, InterruptedException
+    {
         try {
-            return fetch().toString();
+            return fetch(machine).toString();
         }
         catch (IOException e) {
-            Optional<Path> installed = onPath(executable);
+            Optional<Path> installed = machine.find(executable);
             if (installed.isPresent()) {
                 return installed.orElseThrow().toString();
             }
             String reason = "%s is not on the PATH, and %s could not be fetched: %s".formatted(executable, specification, e.getMessage());
-            if (Boolean.getBoolean("hudimor.require-servers")) {
+            if (machine.serversRequired()) {
                 throw new IOException(reason, e);
             }
-            // bin/test repeats this file after Maven's last line
-            Files.writeString(Checkout.runFolder("skipped").resolve("reasons.txt"), reason + "\n", CREATE, APPEND);
-            System.err.println("SKIPPING PRODUCT TESTS: " + reason);
+            Files.writeString(machine.skipReasons(), reason + "\n", CREATE, APPEND);
+            machine.console().println("SKIPPING PRODUCT TESTS: " + reason);
             return abort(reason);
         }
     }
 
-    private Path fetch()
+    private Path fetch(Machine machine)
             throws IOException, InterruptedException
     {
-        Path prefix = Path.of(requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getProperty("user.home") + "/.cache"))
-                .resolve("trino-hudi-mor", specification.replace('=', '-'));
+        Path prefix = machine.cache().resolve("trino-hudi-mor", specification.replace('=', '-'));
         Path finished = prefix.resolve(".finished");
         if (!Files.exists(finished)) {
             Path installer = Stream.of("micromamba", "mamba", "conda")
-                    .flatMap(name -> onPath(name).stream())
+                    .flatMap(name -> machine.find(name).stream())
                     .findFirst()
                     .orElseThrow(() -> new IOException("install micromamba, mamba or conda"));
             List<String> command = ImmutableList.of(
@@ -89,13 +120,5 @@ enum CondaProgram
             Files.createFile(finished);
         }
         return prefix.resolve("bin", executable);
-    }
-
-    private static Optional<Path> onPath(String name)
-    {
-        return Splitter.on(File.pathSeparator).splitToStream(nullToEmpty(System.getenv("PATH")))
-                .map(folder -> Path.of(folder, name).toAbsolutePath())
-                .filter(Files::isExecutable)
-                .findFirst();
     }
 }
