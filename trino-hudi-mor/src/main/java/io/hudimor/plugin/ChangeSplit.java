@@ -35,12 +35,12 @@ public record ChangeSplit(SliceChange change, SlicePart part, SplitWeight weight
     @Override
     public Optional<String> getAffinityKey()
     {
-        return new HudiSplit(change.slices().getLast(), part, false, weight).getAffinityKey();
+        return Optional.of(HudiSplit.affinityKey(change.slices().getLast(), part));
     }
 
     @Override
     public long getRetainedSizeInBytes()
     {
-        return change.slices().stream().mapToLong(slice -> new HudiSplit(slice, part, false, weight).getRetainedSizeInBytes()).sum();
+        return change.slices().stream().mapToLong(HudiSplit::retainedBytes).sum();
     }
 }

@@ -74,7 +74,7 @@ final class HiveSyncFormat
                     .filter(comment -> !comment.isEmpty() && !comment.equals("from deserializer"))
                     .ifPresent(comment -> comments.put(column.getName().toLowerCase(ENGLISH), comment));
         }
-        return new TableEntry(name, location(name, table), isReadOptimized(table), Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments);
+        return new TableEntry(name, location(name, table), isReadOptimized(table), true, Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments);
     }
 
     /**
@@ -82,7 +82,7 @@ final class HiveSyncFormat
      */
     static Table toTable(SchemaTableName name, TableLayout layout, String owner)
     {
-        List<String> partitionNames = TableDefinition.partitionColumns(layout);
+        List<String> partitionNames = PartitionColumns.of(layout);
         Map<String, Column> columns = new LinkedHashMap<>();
         for (Field field : layout.schema().fields()) {
             String column = field.name().toLowerCase(ENGLISH);

@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
@@ -159,7 +160,8 @@ final class HudiConnector
     @Override
     public Optional<FunctionProvider> getFunctionProvider()
     {
-        return Optional.of(new HudiFunctionProvider());
+        // The other functions become table scans
+        return Optional.of(FlinkSinkDesignFunction.provider());
     }
 
     @Override

@@ -53,7 +53,9 @@ import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
+import static java.util.Locale.ENGLISH;
 
 final class HudiMetadata
         implements ConnectorMetadata
@@ -135,7 +137,7 @@ final class HudiMetadata
     {
         HudiTableHandle table = (HudiTableHandle) handle;
         TableEntry entry = tables.find(session, table.name()).orElseThrow(() -> new TableNotFoundException(table.name()));
-        return TableDefinition.describe(session, entry, table.layout(), columns.metadata(table.layout()), catalog.isMetastore());
+        return TableDefinition.describe(session, entry, table.layout(), columns.metadata(table.layout()));
     }
 
     @Override
@@ -162,7 +164,7 @@ final class HudiMetadata
     public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
     {
         return describeEach(session, schemaName, relationFilter, RelationCommentMetadata::forRedirectedTable, name ->
-                Optional.of(RelationCommentMetadata.forRelation(name, catalog.isMetastore() ? tables.find(session, name).flatMap(TableEntry::comment) : Optional.empty())));
+                Optional.of(RelationCommentMetadata.forRelation(name, catalog.hasComments() ? tables.find(session, name).flatMap(TableEntry::comment) : Optional.empty())));
     }
 
     /**
@@ -193,7 +195,18 @@ final class HudiMetadata
     public void validateScan(ConnectorSession session, ConnectorTableHandle table)
     {
         if (StockSessionProperties.isPartitionFilterRequired(session)) {
-            TableDefinition.checkPartitionFilter((HudiTableHandle) table);
+            checkPartitionFilter((HudiTableHandle) table);
+        }
+    }
+
+    private static void checkPartitionFilter(HudiTableHandle table)
+    {
+        List<String> partitionColumns = PartitionColumns.of(table.layout());
+        boolean filtered = table.predicate().getDomains()
+                .map(domains -> domains.keySet().stream().anyMatch(column -> partitionColumns.contains(column.path().getFirst().toLowerCase(ENGLISH))))
+                .orElse(true);
+        if (!filtered && !partitionColumns.isEmpty()) {
+            throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", partitionColumns)));
         }
     }
 

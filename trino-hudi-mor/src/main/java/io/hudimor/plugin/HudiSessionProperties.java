@@ -18,15 +18,14 @@ import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
 
+import static io.hudimor.plugin.StockSessionProperties.positiveSize;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.durationProperty;
-import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
 
@@ -54,12 +53,7 @@ final class HudiSessionProperties
                 .add(booleanProperty(METADATA_TABLE_ENABLED, "Find and prune files with the metadata table, where there is one", indexes.isMetadataTableEnabled(), false))
                 .add(booleanProperty(TABLE_STATISTICS_ENABLED, "Give the optimizer estimates of rows and values", indexes.isTableStatisticsEnabled(), false))
                 .add(durationProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, "How long the planning of splits waits for the filters of joins", indexes.getDynamicFilteringWaitTimeout(), false))
-                .add(dataSizeProperty(
-                        MAX_SPLIT_SIZE,
-                        "A file slice larger than this is read by several splits",
-                        config.getMaxSplitSize(),
-                        size -> checkPositive(MAX_SPLIT_SIZE, size),
-                        false))
+                .add(positiveSize(MAX_SPLIT_SIZE, "A file slice larger than this is read by several splits", config.getMaxSplitSize()))
                 .addAll(StockSessionProperties.properties(stock, parquet))
                 .build();
     }
@@ -107,12 +101,5 @@ final class HudiSessionProperties
     static DataSize maxSplitSize(ConnectorSession session)
     {
         return session.getProperty(MAX_SPLIT_SIZE, DataSize.class);
-    }
-
-    private static void checkPositive(String name, DataSize size)
-    {
-        if (size.toBytes() == 0) {
-            throw new TrinoException(INVALID_SESSION_PROPERTY, name + " must be at least 1B");
-        }
     }
 }

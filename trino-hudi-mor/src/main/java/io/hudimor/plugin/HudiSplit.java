@@ -37,17 +37,27 @@ public record HudiSplit(FileSlice slice, SlicePart part, boolean baseLacksKeys, 
         return weight;
     }
 
-    /**
-     * The worker that read a part before has its merge and its files cached.
-     */
     @Override
     public Optional<String> getAffinityKey()
     {
-        return Optional.of("%s/%s#%s".formatted(slice.partition(), slice.fileId(), slice.logs().isEmpty() ? part.index() : 0));
+        return Optional.of(affinityKey(slice, part));
     }
 
     @Override
     public long getRetainedSizeInBytes()
+    {
+        return retainedBytes(slice);
+    }
+
+    /**
+     * The worker that read a part before has its merge and its files cached.
+     */
+    static String affinityKey(FileSlice slice, SlicePart part)
+    {
+        return "%s/%s#%s".formatted(slice.partition(), slice.fileId(), slice.logs().isEmpty() ? part.index() : 0);
+    }
+
+    static long retainedBytes(FileSlice slice)
     {
         return SHALLOW_BYTES + estimatedSizeOf(slice.partition()) + (long) LOG_BYTES * slice.logs().size();
     }

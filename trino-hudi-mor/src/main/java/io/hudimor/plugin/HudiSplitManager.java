@@ -15,8 +15,8 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.hudimor.plugin.flink.SinkVerdict;
-import io.hudimor.plugin.flink.SinkVerdictSplit;
 import io.hudimor.reader.index.PlannedSlice;
 import io.hudimor.reader.plan.ChangePlanner;
 import io.hudimor.reader.plan.HudiTable;
@@ -34,7 +34,6 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
-import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import java.util.List;
@@ -102,7 +101,7 @@ final class HudiSplitManager
     public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function)
     {
         checkArgument(function instanceof SinkVerdict, "Unknown table function handle: %s", function);
-        return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
+        return FlinkSinkDesignFunction.splits();
     }
 
     private static List<ConnectorSplit> splits(SliceChange change, long maxSplitBytes, SplitPolicy policy)

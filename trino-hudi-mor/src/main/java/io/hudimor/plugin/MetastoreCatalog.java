@@ -49,7 +49,7 @@ final class MetastoreCatalog
     }
 
     @Override
-    public boolean isMetastore()
+    public boolean hasComments()
     {
         return true;
     }

@@ -57,11 +57,6 @@ final class OpenTables
         this.entries = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(maxEntries));
     }
 
-    boolean isMetastore()
-    {
-        return catalog.isMetastore();
-    }
-
     Optional<TableEntry> find(ConnectorSession session, SchemaTableName name)
     {
         try {

@@ -148,7 +148,7 @@ abstract sealed class RangeFunction
         TableEntry entry = tables.find(session, name).orElseThrow(() -> new TableNotFoundException(name));
         HudiTable table = tables.open(session, entry);
         TableLayout layout = TableLayout.of(table.latest().table());
-        List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, layout, columns.metadata(layout), tables.isMetastore()).getColumns());
+        List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, layout, columns.metadata(layout)).getColumns());
         shown.removeIf(ColumnMetadata::isHidden);
         TableAccess.checkCanSeeAllRows(accessControl, name, shown, kind.functionName());
         if (shown.isEmpty()) {

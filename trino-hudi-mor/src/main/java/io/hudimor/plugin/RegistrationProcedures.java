@@ -86,7 +86,7 @@ final class RegistrationProcedures
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             SchemaTableName name = checkCall(schemaName, tableName);
             Location location = parseLocation(nullToEmpty(tableLocation));
-            accessControl.checkCanCreateTable(null, name, ImmutableMap.of(TableDefinition.LOCATION, location.toString()));
+            accessControl.checkCanCreateTable(null, name, ImmutableMap.of(TableEntry.LOCATION_PROPERTY, location.toString()));
 
             HiveMetastore metastore = metastores.createMetastore(Optional.of(session.getIdentity()));
             if (isHiveSystemSchema(name.getSchemaName()) || metastore.getDatabase(name.getSchemaName()).isEmpty()) {

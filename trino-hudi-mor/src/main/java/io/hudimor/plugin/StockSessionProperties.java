@@ -56,12 +56,7 @@ final class StockSessionProperties
                 NameListProperty.of(COLUMNS_TO_HIDE, "Columns to leave out of every table", config.getColumnsToHide()),
                 booleanProperty(PARTITION_FILTER_REQUIRED, "Refuse to scan a partitioned table with no filter on a partition column", config.isQueryPartitionFilterRequired(), false),
                 booleanProperty(SPLIT_WEIGHTS_ENABLED, "Weigh splits by their size", config.isSizeBasedSplitWeightsEnabled(), false),
-                dataSizeProperty(
-                        STANDARD_SPLIT_WEIGHT_SIZE,
-                        "Size of a split of full weight",
-                        config.getStandardSplitWeightSize(),
-                        size -> check(size.toBytes() > 0, STANDARD_SPLIT_WEIGHT_SIZE, "at least 1B"),
-                        false),
+                positiveSize(STANDARD_SPLIT_WEIGHT_SIZE, "Size of a split of full weight", config.getStandardSplitWeightSize()),
                 doubleProperty(
                         MINIMUM_SPLIT_WEIGHT,
                         "Weight of the smallest splits",
@@ -115,6 +110,11 @@ final class StockSessionProperties
                 .withSmallFileThreshold(session.getProperty(PARQUET_SMALL_FILE_THRESHOLD, DataSize.class))
                 .withVectorizedDecodingEnabled(session.getProperty(PARQUET_VECTORIZED_DECODING, Boolean.class))
                 .build();
+    }
+
+    static PropertyMetadata<DataSize> positiveSize(String name, String description, DataSize defaultValue)
+    {
+        return dataSizeProperty(name, description, defaultValue, size -> check(size.toBytes() > 0, name, "at least 1B"), false);
     }
 
     private static PropertyMetadata<Integer> positive(String name, String description, int defaultValue)

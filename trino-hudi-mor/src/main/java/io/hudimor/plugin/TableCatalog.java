@@ -25,7 +25,7 @@ import java.util.Optional;
  */
 interface TableCatalog
 {
-    boolean isMetastore();
+    boolean hasComments();
 
     List<String> listSchemas(ConnectorSession session);
 

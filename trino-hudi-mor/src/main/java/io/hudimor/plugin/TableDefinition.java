@@ -16,7 +16,6 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.read.TableLayout;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -26,68 +25,42 @@ import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
+import static io.hudimor.plugin.TableEntry.LOCATION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static java.util.Comparator.comparingInt;
-import static java.util.Locale.ENGLISH;
 
 /**
  * A table as {@code SELECT *} and {@code SHOW CREATE TABLE} present it.
  */
 final class TableDefinition
 {
-    static final String LOCATION = "location";
     private static final String PARTITIONED_BY = "partitioned_by";
 
     static final List<PropertyMetadata<?>> PROPERTIES = ImmutableList.of(
-            stringProperty(LOCATION, "Location of the table's folder", null, false),
+            stringProperty(LOCATION_PROPERTY, "Location of the table's folder", null, false),
             NameListProperty.of(PARTITIONED_BY, "Partition columns", ImmutableList.of()));
 
     private TableDefinition() {}
 
     /**
      * @param columns in the order of the table's schema
-     * @param partitionsLast whether to order the columns as Hive does
      */
-    static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableLayout layout, List<ColumnMetadata> columns, boolean partitionsLast)
+    static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableLayout layout, List<ColumnMetadata> columns)
     {
-        List<String> partitionColumns = partitionColumns(layout);
+        List<String> partitionColumns = PartitionColumns.of(layout);
         List<String> hidden = StockSessionProperties.columnsToHide(session);
         List<ColumnMetadata> shown = columns.stream()
                 .filter(column -> !hidden.contains(column.getName()))
                 .map(column -> ColumnMetadata.builderFrom(column)
                         .setComment(Optional.ofNullable(entry.columnComments().get(column.getName())).or(column::getComment))
                         .build())
-                .sorted(comparingInt(column -> partitionsLast ? partitionColumns.indexOf(column.getName()) : 0))
+                .sorted(comparingInt(column -> entry.partitionsLast() ? partitionColumns.indexOf(column.getName()) : 0))
                 .collect(toImmutableList());
 
-        ImmutableMap.Builder<String, Object> properties = ImmutableMap.<String, Object>builder().put(LOCATION, entry.location().toString());
+        ImmutableMap.Builder<String, Object> properties = ImmutableMap.<String, Object>builder().put(LOCATION_PROPERTY, entry.location().toString());
         if (!partitionColumns.isEmpty()) {
             properties.put(PARTITIONED_BY, partitionColumns);
         }
         return new ConnectorTableMetadata(entry.name(), shown, properties.buildOrThrow(), entry.comment());
-    }
-
-    /**
-     * The partition fields that are whole columns, in lower case.
-     */
-    static List<String> partitionColumns(TableLayout layout)
-    {
-        return layout.partitions().fields().stream()
-                .filter(field -> layout.schema().field(field).isPresent())
-                .map(field -> field.toLowerCase(ENGLISH))
-                .distinct()
-                .collect(toImmutableList());
-    }
-
-    static void checkPartitionFilter(HudiTableHandle table)
-    {
-        List<String> partitionColumns = partitionColumns(table.layout());
-        boolean filtered = table.predicate().getDomains()
-                .map(domains -> domains.keySet().stream().anyMatch(column -> partitionColumns.contains(column.path().getFirst().toLowerCase(ENGLISH))))
-                .orElse(true);
-        if (!filtered && !partitionColumns.isEmpty()) {
-            throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", partitionColumns)));
-        }
     }
 }

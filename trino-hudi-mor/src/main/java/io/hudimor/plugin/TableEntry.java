@@ -24,10 +24,13 @@ import java.util.Optional;
  * What a catalog says of a table.
  *
  * @param baseFilesOnly whether the entry is a metastore's read-optimized view of the table
+ * @param partitionsLast whether the columns are ordered as Hive orders them
  * @param columnComments by lower-case column name
  */
-record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, Optional<String> comment, Map<String, String> columnComments)
+record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, boolean partitionsLast, Optional<String> comment, Map<String, String> columnComments)
 {
+    static final String LOCATION_PROPERTY = "location";
+
     TableEntry
     {
         columnComments = ImmutableMap.copyOf(columnComments);
@@ -35,7 +38,7 @@ record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly
 
     static TableEntry of(SchemaTableName name, Location location)
     {
-        return new TableEntry(name, location, false, Optional.empty(), ImmutableMap.of());
+        return new TableEntry(name, location, false, false, Optional.empty(), ImmutableMap.of());
     }
 
     /**

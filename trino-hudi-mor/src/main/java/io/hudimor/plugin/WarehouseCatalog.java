@@ -53,7 +53,7 @@ final class WarehouseCatalog
     }
 
     @Override
-    public boolean isMetastore()
+    public boolean hasComments()
     {
         return false;
     }

@@ -16,17 +16,23 @@ package io.hudimor.plugin.flink;
 import io.airlift.slice.Slice;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.FixedSplitSource;
+import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.AbstractConnectorTableFunction;
 import io.trino.spi.function.table.Argument;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.function.table.ReturnTypeSpecification.DescribedTable;
 import io.trino.spi.function.table.ScalarArgument;
 import io.trino.spi.function.table.ScalarArgumentSpecification;
 import io.trino.spi.function.table.TableFunctionAnalysis;
+import io.trino.spi.function.table.TableFunctionProcessorProvider;
 
 import java.util.List;
 import java.util.Map;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
@@ -54,5 +60,23 @@ public final class FlinkSinkDesignFunction
         return TableFunctionAnalysis.builder()
                 .handle(SinkDesignValidator.validate(contract))
                 .build();
+    }
+
+    public static ConnectorSplitSource splits()
+    {
+        return new FixedSplitSource(SinkVerdictSplit.INSTANCE);
+    }
+
+    public static FunctionProvider provider()
+    {
+        return new FunctionProvider()
+        {
+            @Override
+            public TableFunctionProcessorProvider getTableFunctionProcessorProvider(ConnectorTableFunctionHandle function)
+            {
+                checkArgument(function instanceof SinkVerdict, "Unknown table function handle: %s", function);
+                return SinkVerdictProcessor.PROVIDER;
+            }
+        };
     }
 }

@@ -43,10 +43,10 @@ import static java.util.Objects.requireNonNull;
 /**
  * Emits a verdict as one row.
  */
-public final class SinkVerdictProcessor
+final class SinkVerdictProcessor
         implements TableFunctionSplitProcessor
 {
-    public static final TableFunctionProcessorProvider PROVIDER = new TableFunctionProcessorProvider()
+    static final TableFunctionProcessorProvider PROVIDER = new TableFunctionProcessorProvider()
     {
         @Override
         public TableFunctionSplitProcessor getSplitProcessor(ConnectorSession session, ConnectorTableFunctionHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorSplit split)
