@@ -16,6 +16,7 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;

@@ -15,6 +15,9 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableSet;
 import io.airlift.log.Logger;
+import io.hudimor.plugin.catalog.PartitionColumns;
+import io.hudimor.plugin.catalog.TableCatalog;
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.plan.HudiTable;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.CatalogSchemaTableName;

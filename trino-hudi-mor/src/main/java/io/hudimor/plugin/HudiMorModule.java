@@ -16,10 +16,10 @@ package io.hudimor.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
-import com.google.inject.multibindings.Multibinder;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
+import io.hudimor.plugin.report.ReportModule;
 import io.hudimor.reader.merge.SpillSpace;
 import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.read.SliceReaders;
@@ -67,13 +67,7 @@ final class HudiMorModule
         binder.bind(TimeTravel.class).in(SINGLETON);
 
         binder.bind(SystemTables.class).in(SINGLETON);
-        binder.bind(LatestSlices.class).in(SINGLETON);
-        Multibinder<TableReport> reports = newSetBinder(binder, TableReport.class);
-        reports.addBinding().to(TimelineReport.class).in(SINGLETON);
-        reports.addBinding().to(PropertiesReport.class).in(SINGLETON);
-        reports.addBinding().to(FilesReport.class).in(SINGLETON);
-        reports.addBinding().to(PartitionsReport.class).in(SINGLETON);
-        reports.addBinding().to(FindingsReport.class).in(SINGLETON);
+        binder.install(new ReportModule());
 
         closingBinder(binder).registerExecutor(ExecutorService.class);
     }

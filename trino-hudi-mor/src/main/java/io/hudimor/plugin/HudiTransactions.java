@@ -14,6 +14,7 @@
 package io.hudimor.plugin;
 
 import com.google.inject.Inject;
+import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.reader.plan.TableLoader;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ConnectorTransactionHandle;

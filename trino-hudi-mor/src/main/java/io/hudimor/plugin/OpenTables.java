@@ -17,6 +17,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
+import io.hudimor.plugin.catalog.TableCatalog;
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.storage.Storage;

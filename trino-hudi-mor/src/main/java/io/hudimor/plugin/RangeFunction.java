@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.hudimor.plugin.RangeRead.Kind;
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.plan.WriteRange;
 import io.hudimor.reader.read.TableLayout;

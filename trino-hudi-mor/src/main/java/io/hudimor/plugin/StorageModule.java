@@ -15,6 +15,7 @@ package io.hudimor.plugin;
 
 import com.google.inject.Binder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.hudimor.plugin.catalog.WarehouseConfig;
 import io.trino.filesystem.cache.CacheKeyProvider;
 import io.trino.filesystem.manager.FileSystemConfig;
 import io.trino.filesystem.manager.FileSystemModule;

@@ -15,6 +15,8 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.plugin.catalog.PartitionColumns;
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.read.TableLayout;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -25,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.hudimor.plugin.TableEntry.LOCATION_PROPERTY;
+import static io.hudimor.plugin.catalog.TableEntry.LOCATION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static java.util.Comparator.comparingInt;
 

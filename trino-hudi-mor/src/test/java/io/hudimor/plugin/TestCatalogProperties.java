@@ -17,6 +17,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.DataSize;
+import io.hudimor.plugin.catalog.MetastoreConfig;
+import io.hudimor.plugin.catalog.WarehouseConfig;
 import io.hudimor.reader.testing.CorpusFiles;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.session.PropertyMetadata;

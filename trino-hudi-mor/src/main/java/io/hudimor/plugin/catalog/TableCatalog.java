@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
@@ -23,7 +23,7 @@ import java.util.Optional;
 /**
  * Where the tables are. Everything else about a table comes from its own files.
  */
-interface TableCatalog
+public interface TableCatalog
 {
     boolean hasComments();
 

@@ -11,8 +11,9 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.report;
 
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.ColumnMetadata;
@@ -24,9 +25,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A system table of every Hudi table, such as {@code "orders$files"}. Bind it in {@link HudiMorModule}.
+ * A system table of every Hudi table, such as {@code "orders$files"}. Bind it in {@link ReportModule}.
  */
-interface TableReport
+public interface TableReport
 {
     /**
      * What follows the {@code $}.

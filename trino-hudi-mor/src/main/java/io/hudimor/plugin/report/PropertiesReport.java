@@ -11,46 +11,39 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
-import com.google.inject.Inject;
-import io.hudimor.reader.index.IndexServices;
-import io.hudimor.reader.plan.TableCheck;
+import io.hudimor.reader.table.PropertiesFile;
+import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.connector.ColumnMetadata;
 
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
-final class FindingsReport
+final class PropertiesReport
         implements TableReport
 {
-    private final IndexServices services;
-
-    @Inject
-    FindingsReport(IndexServices services)
-    {
-        this.services = services;
-    }
-
     @Override
     public String suffix()
     {
-        return "findings";
+        return "properties";
     }
 
     @Override
     public List<ColumnMetadata> columns()
     {
-        return ImmutableList.of(new ColumnMetadata("code", VARCHAR), new ColumnMetadata("status", VARCHAR), new ColumnMetadata("message", VARCHAR));
+        return ImmutableList.of(new ColumnMetadata("key", VARCHAR), new ColumnMetadata("value", VARCHAR));
     }
 
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return TableCheck.run(services, subject.table(), subject.session().getStart()).stream()
-                .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
+        // Read apart from the table, as they show why a table is refused
+        TableProperties properties = PropertiesFile.read(subject.storage(), subject.entry().location()).orElseGet(() -> subject.table().get().properties());
+        return new TreeMap<>(properties.values()).entrySet().stream().map(property -> ImmutableList.of(property.getKey(), property.getValue()));
     }
 }

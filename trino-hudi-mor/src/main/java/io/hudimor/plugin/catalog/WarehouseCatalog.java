@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;

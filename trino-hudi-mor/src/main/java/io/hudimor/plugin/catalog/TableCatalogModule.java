@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import com.google.inject.Binder;
 import com.google.inject.Provider;
@@ -32,7 +32,7 @@ import static io.airlift.configuration.ConfigBinder.configBinder;
 /**
  * Chooses between a warehouse folder and a metastore.
  */
-final class TableCatalogModule
+public final class TableCatalogModule
         extends AbstractConfigurationAwareModule
 {
     @Override

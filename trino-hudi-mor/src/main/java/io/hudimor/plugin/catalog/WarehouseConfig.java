@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 
 public final class WarehouseConfig
 {
-    static final String WAREHOUSE = "hudi.warehouse";
+    public static final String WAREHOUSE = "hudi.warehouse";
 
     private static final Pattern COMMENT = Pattern.compile("\\s([#!;]|--)|#\\s");
 

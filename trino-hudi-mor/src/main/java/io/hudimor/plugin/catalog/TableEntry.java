@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
@@ -27,11 +27,11 @@ import java.util.Optional;
  * @param partitionsLast whether the columns are ordered as Hive orders them
  * @param columnComments by lower-case column name
  */
-record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, boolean partitionsLast, Optional<String> comment, Map<String, String> columnComments)
+public record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, boolean partitionsLast, Optional<String> comment, Map<String, String> columnComments)
 {
-    static final String LOCATION_PROPERTY = "location";
+    public static final String LOCATION_PROPERTY = "location";
 
-    TableEntry
+    public TableEntry
     {
         columnComments = ImmutableMap.copyOf(columnComments);
     }

@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.plugin.catalog;
 
 import io.hudimor.reader.read.TableLayout;
 
@@ -20,14 +20,14 @@ import java.util.List;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Locale.ENGLISH;
 
-final class PartitionColumns
+public final class PartitionColumns
 {
     private PartitionColumns() {}
 
     /**
      * The partition fields that are whole columns, in lower case.
      */
-    static List<String> of(TableLayout layout)
+    public static List<String> of(TableLayout layout)
     {
         return layout.partitions().fields().stream()
                 .filter(field -> layout.schema().field(field).isPresent())
