@@ -15,16 +15,12 @@ package io.hudimor.reader.hfile;
 
 import io.airlift.slice.Slice;
 import io.hudimor.reader.storage.FileBytes;
-import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 
-import java.util.Map;
 import java.util.Optional;
 
 import static io.airlift.slice.Slices.wrappedBuffer;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_CORRUPT_FILE;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_LIMIT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
@@ -80,54 +76,11 @@ public final class HFileReader
         return Optional.ofNullable(section.fileInfo().get(name));
     }
 
-    public Map<String, Slice> fileInfo()
-    {
-        return section.fileInfo();
-    }
-
-    /**
-     * Empty when the file has no usable filter. Scans never consult it.
-     */
-    public Optional<KeyBloomFilter> bloomFilter()
-    {
-        return section.bloomFilter().flatMap(this::bloomFilter);
-    }
-
-    private Optional<KeyBloomFilter> bloomFilter(BlockHandle handle)
-    {
-        if (source.cached(handle, BlockKind.META) instanceof CachedFilter cached) {
-            return cached.filter();
-        }
-        Optional<KeyBloomFilter> filter;
-        try {
-            Slice text = wrappedBuffer(source.readPayload(handle, BlockKind.META));
-            filter = KeyBloomFilter.parse(text, fileInfo("bloomFilterTypeCode").map(Slice::toStringUtf8));
-        }
-        catch (TrinoException e) {
-            if (!e.getErrorCode().equals(HUDI_CORRUPT_FILE.toErrorCode()) && !e.getErrorCode().equals(HUDI_EXCEEDED_LIMIT.toErrorCode())) {
-                throw e;
-            }
-            return Optional.empty();
-        }
-        source.keep(handle, BlockKind.META, new CachedFilter(filter));
-        return filter;
-    }
-
     /**
      * @param keys a set of {@code varchar} values
      */
     public HFileScanner scan(ValueSet keys)
     {
         return new HFileScanner(source, section, KeyRanges.of(keys));
-    }
-
-    private record CachedFilter(Optional<KeyBloomFilter> filter)
-            implements Cacheable
-    {
-        @Override
-        public long retainedBytes()
-        {
-            return filter.map(KeyBloomFilter::retainedBytes).orElse(0L);
-        }
     }
 }

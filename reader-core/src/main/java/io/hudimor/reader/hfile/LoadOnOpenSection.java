@@ -24,7 +24,6 @@ import io.hudimor.reader.storage.FileBytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.Slices.utf8Slice;
@@ -36,13 +35,12 @@ import static io.hudimor.reader.error.FileErrors.unsupported;
 /**
  * What every read of a file needs: its trailer and the three blocks before it.
  */
-record LoadOnOpenSection(Trailer trailer, IndexBlock root, Optional<BlockHandle> bloomFilter, Map<String, Slice> fileInfo)
+record LoadOnOpenSection(Trailer trailer, IndexBlock root, Map<String, Slice> fileInfo)
         implements Cacheable
 {
     private static final int MAX_SIZE = 256 << 20;
     private static final int MAX_FILE_INFO_SIZE = 16 << 20;
     private static final Slice FILE_INFO_MAGIC = utf8Slice("PBUF");
-    private static final Slice BLOOM_FILTER_NAME = utf8Slice("bloomFilter");
 
     static LoadOnOpenSection read(FileBytes bytes)
     {
@@ -72,29 +70,13 @@ record LoadOnOpenSection(Trailer trailer, IndexBlock root, Optional<BlockHandle>
         if (trailer.rootEntries() == 0 && trailer.entryCount() > 0) {
             throw corrupt(file, "it counts %s entries but has no HFile data block".formatted(trailer.entryCount()));
         }
-        return new LoadOnOpenSection(
-                trailer,
-                IndexBlock.parseRoot(file, payloads.get(0), trailer),
-                findBloomFilter(file, payloads.get(1), trailer.metaEntries()),
-                parseFileInfo(file, payloads.get(2)));
+        return new LoadOnOpenSection(trailer, IndexBlock.parseRoot(file, payloads.getFirst(), trailer), parseFileInfo(file, payloads.getLast()));
     }
 
     @Override
     public long retainedBytes()
     {
         return root.retainedBytes() + estimatedSizeOf(fileInfo, SizeOf::estimatedSizeOf, Slice::getRetainedSize);
-    }
-
-    private static Optional<BlockHandle> findBloomFilter(String file, byte[] metaIndex, int entries)
-    {
-        FieldInput input = new FieldInput(file, "meta index", wrappedBuffer(metaIndex));
-        for (int entry = 0; entry < entries; entry++) {
-            BlockHandle handle = new BlockHandle(input.readLong(), input.readInt());
-            if (input.readSlice(input.readHadoopLength()).equals(BLOOM_FILTER_NAME)) {
-                return Optional.of(handle);
-            }
-        }
-        return Optional.empty();
     }
 
     private static Map<String, Slice> parseFileInfo(String file, byte[] payload)

@@ -29,7 +29,7 @@ import static io.hudimor.reader.error.FileErrors.unsupported;
  * @param indexLevels 1 when the root index points at data blocks
  * @param writtenByHudi as opposed to by HBase
  */
-record Trailer(long loadOnOpenOffset, int rootEntries, int metaEntries, long entryCount, int indexLevels, boolean gzip, boolean writtenByHudi)
+record Trailer(long loadOnOpenOffset, int rootEntries, long entryCount, int indexLevels, boolean gzip, boolean writtenByHudi)
 {
     static final int SIZE = 4096;
 
@@ -41,7 +41,6 @@ record Trailer(long loadOnOpenOffset, int rootEntries, int metaEntries, long ent
 
     private static final int LOAD_ON_OPEN_FIELD = 2;
     private static final int ROOT_ENTRIES_FIELD = 5;
-    private static final int META_ENTRIES_FIELD = 6;
     private static final int ENTRY_COUNT_FIELD = 7;
     private static final int INDEX_LEVELS_FIELD = 8;
     private static final int CODEC_FIELD = 12;
@@ -78,7 +77,6 @@ record Trailer(long loadOnOpenOffset, int rootEntries, int metaEntries, long ent
         return new Trailer(
                 number(input, numbers, LOAD_ON_OPEN_FIELD, Long.MAX_VALUE),
                 (int) number(input, numbers, ROOT_ENTRIES_FIELD, Integer.MAX_VALUE),
-                (int) number(input, numbers, META_ENTRIES_FIELD, Integer.MAX_VALUE),
                 number(input, numbers, ENTRY_COUNT_FIELD, Long.MAX_VALUE),
                 levels,
                 codec == GZIP,

@@ -14,6 +14,8 @@
 package io.hudimor.reader.hfile;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.airlift.units.DataSize;
@@ -69,11 +71,13 @@ final class TestHFileReader
                     continue;
                 }
                 files++;
-                HFileReader reader = open(FileBytes.inMemory(file.toString(), wrappedBuffer(Files.readAllBytes(file))));
+                byte[] bytes = Files.readAllBytes(file);
+                HFileReader reader = open(FileBytes.inMemory(file.toString(), wrappedBuffer(bytes)));
                 List<Row> rows = assertFindsEachKey(reader);
                 if (reader.fileInfo("bloomFilterTypeCode").isPresent() && !rows.isEmpty()) {
-                    assertThat(reader.fileInfo()).containsEntry("minRecordKey", rows.getFirst().key()).containsEntry("maxRecordKey", rows.getLast().key());
-                    KeyBloomFilter filter = reader.bloomFilter().orElseThrow();
+                    assertThat(reader.fileInfo("minRecordKey")).contains(rows.getFirst().key());
+                    assertThat(reader.fileInfo("maxRecordKey")).contains(rows.getLast().key());
+                    KeyBloomFilter filter = KeyBloomFilter.parse(metaBlock(bytes), reader.fileInfo("bloomFilterTypeCode").map(Slice::toStringUtf8)).orElseThrow();
                     assertThat(rows).allMatch(row -> filter.mightContain(row.key()));
                     filtered++;
                     rejected += filter.mightContain(utf8Slice("no such key")) ? 0 : 1;
@@ -190,7 +194,6 @@ final class TestHFileReader
             for (boolean gzip : new boolean[] {false, true}) {
                 int refused = Mutations.assertFailsCleanly(new HandmadeHFile(writer, gzip, 3, 3).write(model), 1, 1500, damaged -> {
                     HFileReader reader = open(new RecordingBytes(damaged));
-                    reader.bloomFilter();
                     scan(reader, point(7).union(point(33)));
                     List<Row> rows = scan(reader, ALL);
                     if (gzip || writer == Writer.HBASE) {
@@ -200,6 +203,17 @@ final class TestHFileReader
                 assertThat(refused).isGreaterThan(500);
             }
         }
+    }
+
+    /**
+     * It holds Hudi's bloom filter, for which a scan has no use.
+     */
+    private static Slice metaBlock(byte[] file)
+    {
+        BlockDecoder decoder = new BlockDecoder("file", Trailer.parse("file", wrappedBuffer(file, file.length - Trailer.SIZE, Trailer.SIZE)).gzip());
+        int offset = Bytes.indexOf(file, Longs.toByteArray(BlockKind.META.magic()));
+        Slice rest = wrappedBuffer(file, offset, file.length - offset);
+        return wrappedBuffer(decoder.payload(rest.slice(0, decoder.storedSize(rest, offset)), offset, BlockKind.META));
     }
 
     private static void assertRefused(byte[] file, int position, int value, String message)
