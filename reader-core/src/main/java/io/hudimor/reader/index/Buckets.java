@@ -81,7 +81,7 @@ record Buckets(int count, Set<Integer> wanted)
         Set<Integer> wanted = new HashSet<>();
         for (List<String> values : Sets.cartesianProduct(hashed)) {
             wanted.add(bucket(values, count));
-            if (keyFields.size() == 1 && RecordKeys.mayNameOnlyField(properties)) {
+            if (properties.mayNameOnlyKeyField()) {
                 // Hudi 1.x hashes such a key whole
                 wanted.add(bucket(ImmutableList.of(keyFields.getFirst() + ":" + values.getFirst()), count));
             }

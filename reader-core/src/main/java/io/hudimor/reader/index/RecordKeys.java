@@ -183,27 +183,17 @@ public record RecordKeys(List<Set<String>> spellings)
             if (fields.size() == 1 || properties.keyGenerator() == KeyGenerator.NON_PARTITIONED) {
                 spellings.add(String.join(",", texts));
             }
-            if (fields.size() > 1 || mayNameOnlyField(properties)) {
+            if (fields.size() > 1 || properties.mayNameOnlyKeyField()) {
                 spellings.add(Streams.zip(fields.stream(), texts.stream(), (field, text) -> field + ":" + (text.isEmpty() ? "__empty__" : text)).collect(joining(",")));
             }
         }
         return spellings.build();
     }
 
-    /**
-     * Whether it does depends on the release and on an option that is not stored, and one table can hold both forms.
-     */
-    static boolean mayNameOnlyField(TableProperties properties)
-    {
-        KeyGenerator generator = properties.keyGenerator();
-        // Flink's catalogs have recorded the simple generator for several partition fields, where its writer takes the complex one
-        return generator == KeyGenerator.COMPLEX || generator == KeyGenerator.CUSTOM || (generator == KeyGenerator.SIMPLE && properties.partitionFields().size() > 1);
-    }
-
     private static Optional<Domain> rangeOfBareText(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
         TableProperties properties = table.properties();
-        if (!properties.storesRecordKeys() || properties.recordKeyFields().size() != 1 || properties.keyGenerator() == KeyGenerator.UNKNOWN || mayNameOnlyField(properties)) {
+        if (!properties.storesRecordKeys() || properties.recordKeyFields().size() != 1 || properties.keyGenerator() == KeyGenerator.UNKNOWN || properties.mayNameOnlyKeyField()) {
             return Optional.empty();
         }
         return table.schema().column(properties.recordKeyFields().getFirst())

@@ -21,7 +21,6 @@ import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScalarConversions;
 import io.hudimor.reader.schema.ScalarConversions.ValueText;
 import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.table.KeyGenerator;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.VariableWidthBlockBuilder;
@@ -45,6 +44,9 @@ final class KeyEncoder
     private final List<ValueText> texts;
     private final Slice deletePrefix;
 
+    private boolean hasValueWithPrefix;
+    private boolean hasDeleteWithOnePrefix;
+
     KeyEncoder(String table, TableProperties properties, HudiType.Struct schema)
     {
         this.table = table;
@@ -60,7 +62,7 @@ final class KeyEncoder
                 .map(column -> ScalarConversions.text(column.type())
                         .orElseThrow(() -> MergeRules.refusal(table, "a virtual key on %s, of type %s".formatted(column.dottedPath(), column.type()))))
                 .collect(toImmutableList());
-        boolean mayNameField = !properties.storesRecordKeys() && fields.size() == 1 && properties.keyGenerator() == KeyGenerator.COMPLEX;
+        boolean mayNameField = !properties.storesRecordKeys() && properties.mayNameOnlyKeyField();
         this.deletePrefix = mayNameField ? utf8Slice(fields.getFirst() + ":") : EMPTY_SLICE;
     }
 
@@ -72,6 +74,7 @@ final class KeyEncoder
     Values ofRows(String file, List<Block> blocks)
     {
         if (blocks.size() == 1 && columns.getFirst().type() == Scalar.STRING) {
+            noteValuesWithPrefix(file, blocks.getFirst());
             return ofTexts(file, blocks.getFirst());
         }
         int count = blocks.getFirst().getPositionCount();
@@ -104,10 +107,36 @@ final class KeyEncoder
         VariableWidthBlockBuilder bare = VARCHAR.createBlockBuilder(null, keys.getPositionCount());
         for (int position = 0; position < keys.getPositionCount(); position++) {
             Slice key = VARCHAR.getSlice(keys, position);
-            int skipped = key.length() >= deletePrefix.length() && key.slice(0, deletePrefix.length()).equals(deletePrefix) ? deletePrefix.length() : 0;
+            int skipped = hasPrefixAt(key, 0) ? deletePrefix.length() : 0;
+            hasDeleteWithOnePrefix |= skipped > 0 && !hasPrefixAt(key, skipped);
             bare.writeEntry(key, skipped, key.length() - skipped);
         }
+        checkUnambiguous(file);
         return ofTexts(file, bare.build());
+    }
+
+    private void noteValuesWithPrefix(String file, Block values)
+    {
+        for (int position = 0; deletePrefix.length() > 0 && !hasValueWithPrefix && position < values.getPositionCount(); position++) {
+            hasValueWithPrefix = !values.isNull(position) && hasPrefixAt(VARCHAR.getSlice(values, position), 0);
+        }
+        checkUnambiguous(file);
+    }
+
+    /**
+     * Where values themselves start with {@code f:}, a delete of {@code f:v} can mean either {@code v} or {@code f:v}.
+     * This sees only the rows that the merge reads, which are all of them if {@code v} is not there.
+     */
+    private void checkUnambiguous(String file)
+    {
+        if (hasValueWithPrefix && hasDeleteWithOnePrefix) {
+            throw MergeRules.refusal(table, "virtual keys that start with '%s' beside deletes that may or may not name their field, as in %s".formatted(deletePrefix.toStringUtf8(), file));
+        }
+    }
+
+    private boolean hasPrefixAt(Slice key, int offset)
+    {
+        return key.length() - offset >= deletePrefix.length() && key.equals(offset, deletePrefix.length(), deletePrefix, 0, deletePrefix.length());
     }
 
     private Values ofTexts(String file, Block block)

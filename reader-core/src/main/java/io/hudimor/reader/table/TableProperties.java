@@ -142,6 +142,19 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
+     * Whether the key has one field, and may be spelled {@code field:value}. That depends on the release and on an option that is not stored, so one table can hold both forms.
+     */
+    public boolean mayNameOnlyKeyField()
+    {
+        return recordKeyFields().size() == 1 && switch (keyGenerator()) {
+            case COMPLEX -> true;
+            // Flink's writer goes by the number of partition fields, whatever generator is recorded
+            case SIMPLE, CUSTOM -> partitionFields().size() > 1;
+            case NON_PARTITIONED, TIMESTAMP, UNKNOWN -> false;
+        };
+    }
+
+    /**
      * Refuses a table whose files could be laid out in a way that we do not know.
      */
     public void checkReadable(String table)

@@ -198,6 +198,27 @@ final class TestMergeRules
         assertThat(table.apply("ts").withLog(1, deletes("ts:1", "2")).read("101")).containsExactly("[3, c]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"COMPLEX, a, true", "SIMPLE, 'a,b', true", "CUSTOM, 'a:SIMPLE,b:SIMPLE', true", "SIMPLE, a, false", "CUSTOM, a:SIMPLE, false"})
+    void testVirtualKeyThatMayNameItsField(String generator, String partitionFields, boolean mayName)
+    {
+        Function<String, HandmadeSlice> table = second -> new HandmadeSlice(SCHEMA, ImmutableMap.of(
+                "hoodie.populate.meta.fields", "false",
+                "hoodie.table.keygenerator.type", generator,
+                "hoodie.table.partition.fields", partitionFields,
+                "hoodie.table.recordkey.fields", "text"))
+                .withBase(ImmutableList.of(row(SCHEMA, null, 1L, "x"), row(SCHEMA, null, 2L, second)), 2);
+        HandmadeSlice ambiguous = table.apply("text:y").withLog(1, deletes("text:y"));
+        if (mayName) {
+            assertThat(table.apply("y").withLog(1, deletes("text:x")).read("101")).containsExactly("[2, y]");
+            assertThat(table.apply("text:x").withLog(1, deletes("text:text:x")).read("101")).containsExactly("[1, x]");
+            assertRefused(HUDI_UNSUPPORTED_MERGE, () -> ambiguous.read("101"), "start with 'text:'");
+        }
+        else {
+            assertThat(ambiguous.read("101")).containsExactly("[1, x]");
+        }
+    }
+
     private static byte[] deletes(String... keys)
     {
         return deleteBlock("101", Stream.of(keys).map(key -> new Delete(key, 0)).toList(), ImmutableMap.of());
