@@ -28,6 +28,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -104,6 +105,58 @@ final class TestRangeFunctions
         Path copy = scratchCopy("v6_archived");
         MoreFiles.deleteRecursively(copy.resolve(".hoodie/archived"), RecursiveDeleteOption.ALLOW_INSECURE);
         assertThatThrownBy(() -> SQL.query("SELECT * FROM " + incremental(nameOf(copy), "0"))).hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*nor in its archive.*");
+    }
+
+    @Test
+    void testGapInTheOlderArchive()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_archived");
+        table.delete(".hoodie/archived/.commits_.archive.2_1-0-1");
+        assertThatThrownBy(() -> SQL.query("SELECT * FROM " + incremental(table.name(), "20261225041907310")))
+                .hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*files of its archive are missing.* \\d{17}")
+                .satisfies(failure -> assertThat(SQL.query("SELECT * FROM " + incremental(table.name(), failure.getMessage().replaceFirst(".* ", ""))).rows()).isNotEmpty());
+    }
+
+    @Test
+    void testLostCommitThatALaterOneBuiltOn()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_archived");
+        table.delete(".hoodie/archived");
+        // No file is looked at, as if the cleaner had removed those of the lost commits
+        assertThatThrownBy(() -> SQL.query("SELECT * FROM %s WHERE wing = 'nowhere'".formatted(incremental(table.name(), "0"))))
+                .hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*commit 20261225041913637 .*nor in its archive.*");
+    }
+
+    @Test
+    void testMergedArchiveIsNoGap()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_archived");
+        for (Path part : table.files(".hoodie/archived/.commits_*")) {
+            Files.write(part.resolveSibling(".commits_.archive.11_1-0-1"), Files.readAllBytes(part), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.delete(part);
+        }
+        assertThat(SQL.query("SELECT exhibit FROM %s ORDER BY id".formatted(incremental(table.name(), "20261225041913637"))).lines())
+                .containsExactly("mask-in-archived-log", "drum-stale", "loom-2", "kiln-3");
+    }
+
+    /**
+     * No active commit touched the partition.
+     */
+    @ParameterizedTest
+    @CsvSource({
+            "history, 20261225040901550, gone, HUDI_HISTORY_UNAVAILABLE: .*commit 20261225040903637 .*nor in its archive.*",
+            "history/manifest_3, 20261225040901550, gone, HUDI_CORRUPT_FILE: .*_version_.*",
+            "history/20261225040902991_20261225040904882_0.parquet, 20261225040901550, gone, HUDI_MISSING_FILE: .*history.*",
+    })
+    void testLostPartsOfTheNewerArchive(String lost, String start, String partition, String message)
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v9_archived");
+        table.delete(".hoodie/timeline/" + lost);
+        assertThatThrownBy(() -> SQL.query("SELECT * FROM %s WHERE bay = '%s'".formatted(incremental(table.name(), start), partition))).hasMessageMatching(message);
     }
 
     @ParameterizedTest

@@ -18,6 +18,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.hudimor.reader.testing.CorpusFiles;
+import io.hudimor.reader.testing.HandmadeLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -58,6 +59,7 @@ final class TestTableFindings
                 refusal("UNSUPPORTED_TABLE", table -> table.setProperties("hoodie.table.version=42")),
                 refusal("UNSUPPORTED_MERGE", table -> table.setProperties("hoodie.record.merge.mode=CUSTOM", "hoodie.record.merge.strategy.id=1111")),
                 refusal("UNSUPPORTED_FILE", table -> table.edit(LOG, bytes -> ByteBuffer.wrap(bytes).putInt(18, 77).array())),
+                refusal("UNSUPPORTED_FILE", table -> setDeleteBlockVersion(table, 77)),
                 refusal("INCOMPATIBLE_SCHEMA", table -> commitSchema(table, "{\"name\":\"name\",\"type\":\"boolean\"}")),
                 refusal("INVALID_METADATA", table -> table.setProperties("hoodie.table.checksum=1")),
                 refusal("CORRUPT_FILE", table -> table.edit("city=oslo/*.parquet", bytes -> Arrays.copyOf(bytes, bytes.length - 100))),
@@ -125,6 +127,48 @@ final class TestTableFindings
     }
 
     @Test
+    void testKeyThatCannotBeBuiltBeforeThereAreLogs()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_virtual_keys_cow");
+        table.setProperties("hoodie.table.type=MERGE_ON_READ", "hoodie.table.recordkey.fields=gone");
+        assertThat(findings(table.name()).getFirst()).startsWith("UNSUPPORTED_FUTURE_MERGE,REVIEW_REQUIRED,").contains("key field gone");
+    }
+
+    @Test
+    void testIndexesUnderAnUnknownMerger()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v9_mdt_secondary_index");
+        table.setProperties("hoodie.record.merge.mode=CUSTOM", "hoodie.record.merge.strategy.id=1111");
+        assertThat(findings(table.name())).anyMatch(finding -> finding.startsWith("INDEX_NOT_TRUSTED") && finding.contains("secondary_index_by_owner prunes nothing: the table's merge is unknown"));
+    }
+
+    @Test
+    void testLostFileThatOnlyTheMetadataTableNames()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of(TABLE);
+        archiveFirstCommit(table);
+        assertThat(codes(table.name())).contains("READABLE");
+
+        Files.delete(table.files("city=oslo/*.parquet").getFirst());
+        assertThatThrownBy(() -> SQL.query("SELECT * FROM " + table.name())).hasMessageStartingWith("HUDI_MISSING_FILE");
+        assertThat(codes(table.name())).startsWith("MISSING_FILE", "METADATA_TABLE_DISAGREES");
+    }
+
+    @Test
+    void testFileThatTheMetadataTableLacks()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of(TABLE);
+        Path base = table.files("city=oslo/*.parquet").getFirst();
+        Files.copy(base, base.resolveSibling("copy" + base.getFileName()));
+        assertThat(findings(table.name()).getFirst()).startsWith("METADATA_TABLE_DISAGREES,REVIEW_REQUIRED,").contains("copy" + base.getFileName());
+        assertThat(SQL.with("metadata_table_enabled=false").query(findingsQuery(table.name())).lines()).anyMatch(finding -> finding.startsWith("READABLE"));
+    }
+
+    @Test
     void testStorageFailure()
     {
         STORAGE.during(
@@ -157,6 +201,22 @@ final class TestTableFindings
     }
 
     @Test
+    void testExpressionIndexThatIsIgnored()
+    {
+        assertThat(findings("corpus.v9_mdt_expression_bloom")).filteredOn(finding -> finding.startsWith("INDEX_NOT_TRUSTED"))
+                .singleElement().asString().contains("by_day").doesNotContain("by_driver");
+    }
+
+    @Test
+    void testPartitionStatsBesideAPendingWrite()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v9_mdt_column_stats");
+        Files.createFile(table.folder().resolve(".hoodie/timeline/20261225040203085.compaction.requested"));
+        assertThat(findings(table.name())).anyMatch(finding -> finding.startsWith("INDEX_NOT_TRUSTED") && finding.contains("partition_stats") && finding.contains("pending"));
+    }
+
+    @Test
     void testPendingWrite()
             throws IOException
     {
@@ -172,11 +232,35 @@ final class TestTableFindings
             throws IOException
     {
         ScratchTable table = ScratchTable.of(TABLE);
+        table.setProperties("hoodie.table.metadata.partitions=");
         Path log = table.files(LOG).getFirst();
         for (int group = 0; group < 2_000; group++) {
             Files.createLink(log.resolveSibling(".copy" + group + log.getFileName().toString().substring(1)), log);
         }
         assertThat(codes(table.name())).startsWith("SLICES_NOT_CHECKED").doesNotContain("READABLE");
+    }
+
+    private static void archiveFirstCommit(ScratchTable table)
+            throws IOException
+    {
+        for (Path file : table.files(".hoodie/timeline/%s*".formatted(Commit.of(table.name()).getFirst().time()))) {
+            Files.delete(file);
+        }
+    }
+
+    private static void setDeleteBlockVersion(ScratchTable table, int version)
+            throws IOException
+    {
+        for (Path file : table.files(LOG)) {
+            ByteBuffer log = ByteBuffer.wrap(Files.readAllBytes(file));
+            if (log.getInt(18) == HandmadeLog.DELETES) {
+                int position = 26;
+                for (int header = 0; header < log.getInt(22); header++) {
+                    position += 2 * Integer.BYTES + log.getInt(position + Integer.BYTES);
+                }
+                Files.write(file, log.putInt(position + Long.BYTES, version).array());
+            }
+        }
     }
 
     /**
@@ -211,6 +295,11 @@ final class TestTableFindings
 
     private static List<String> findings(String table)
     {
-        return SQL.query("SELECT * FROM %s$findings\"".formatted(table.replace(".", ".\""))).lines();
+        return SQL.query(findingsQuery(table)).lines();
+    }
+
+    private static String findingsQuery(String table)
+    {
+        return "SELECT * FROM %s$findings\"".formatted(table.replace(".", ".\""));
     }
 }

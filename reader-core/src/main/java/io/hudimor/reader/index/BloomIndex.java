@@ -80,12 +80,6 @@ final class BloomIndex
         }
 
         @Override
-        public boolean accumulates()
-        {
-            return false;
-        }
-
-        @Override
         public @Nullable KeyBloomFilter fold(@Nullable KeyBloomFilter older, Page page, int position)
         {
             if (MetadataRecords.isTrue(page.getBlock(0), position) || page.getBlock(1).isNull(position)) {

@@ -13,12 +13,13 @@
  */
 package io.hudimor.reader.index;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
@@ -69,11 +70,6 @@ public final class FilesIndex
         return partition.isEmpty() ? UNPARTITIONED : partition;
     }
 
-    static boolean staysInside(String path)
-    {
-        return Splitter.on('/').splitToStream(path).noneMatch(level -> level.isEmpty() || level.equals(".") || level.equals(".."));
-    }
-
     /**
      * Empty if the index cannot be used.
      */
@@ -83,9 +79,9 @@ public final class FilesIndex
     }
 
     /**
-     * The files of each partition, with their names as paths. Empty if the index cannot be used.
+     * The files of each partition. Empty if the index cannot be used.
      */
-    public Optional<Map<String, List<ListedFile>>> files(Collection<String> partitions)
+    public Optional<Map<String, List<DataFile>>> files(Collection<String> partitions)
     {
         return table.read(NAME, index -> {
             Map<String, Map<String, Long>> sizes = lookUp(index, partitions.stream().map(FilesIndex::keyOf).collect(toImmutableList()));
@@ -99,18 +95,18 @@ public final class FilesIndex
         if (partitions == null) {
             throw index.unusable("it has no list of partitions");
         }
-        if (!partitions.keySet().stream().allMatch(key -> key.equals(UNPARTITIONED) || staysInside(key))) {
+        if (!partitions.keySet().stream().allMatch(key -> key.equals(UNPARTITIONED) || Storage.staysInside(key))) {
             throw index.unusable("a partition in it leads out of the table");
         }
         return partitions.keySet().stream().map(key -> key.equals(UNPARTITIONED) ? "" : key).sorted().collect(toImmutableSet());
     }
 
-    private static List<ListedFile> toFiles(Index index, Map<String, Long> sizes)
+    private static List<DataFile> toFiles(Index index, Map<String, Long> sizes)
     {
         if (sizes.keySet().stream().anyMatch(name -> name.contains("/"))) {
             throw index.unusable("a file in it leads out of its partition");
         }
-        return sizes.entrySet().stream().map(file -> new ListedFile(file.getKey(), file.getValue(), ListedFile.UNKNOWN_TIME)).collect(toImmutableList());
+        return DataFile.among(sizes.entrySet().stream().map(file -> new ListedFile(file.getKey(), file.getValue(), ListedFile.UNKNOWN_TIME)).collect(toImmutableList()));
     }
 
     private Map<String, Map<String, Long>> lookUp(Index index, List<String> keys)

@@ -33,10 +33,10 @@ import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.DomainFilter;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
-import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
@@ -233,19 +233,17 @@ final class Index
 
     private List<Group> listGroups()
     {
-        if (!FilesIndex.staysInside(name)) {
+        if (!Storage.staysInside(name)) {
             throw MetadataTable.unusable(location, "the name of an index leads out of it");
         }
-        List<ListedFile> files = storage.listFiles(location.appendPath(name)).stream().filter(file -> file.folder().isEmpty()).collect(toImmutableList());
+        List<DataFile> files = DataFile.among(storage.listFiles(location.appendPath(name)));
         Set<String> fileIds = new TreeSet<>();
-        for (ListedFile file : files) {
-            DataFileName.parse(file.name()).ifPresent(parsed -> {
-                // After a compaction, the cleaner may have removed a whole slice without a trace
-                if (parsed.kind() == DataFileName.Kind.BASE && timeline.endsBefore(parsed.instant())) {
-                    throw unusable("it was compacted after its timeline was listed");
-                }
-                fileIds.add(parsed.fileId());
-            });
+        for (DataFile file : files) {
+            // After a compaction, the cleaner may have removed a whole slice without a trace
+            if (file.name().kind() == DataFileName.Kind.BASE && timeline.endsBefore(file.name().instant())) {
+                throw unusable("it was compacted after its timeline was listed");
+            }
+            fileIds.add(file.name().fileId());
         }
         if (fileIds.isEmpty()) {
             throw unusable("it has no files");

@@ -39,7 +39,7 @@ record IndexDefinition(String name, String type, String function, List<String> s
             return ImmutableList.of();
         }
         String path = properties.get("hoodie.table.index.defs.path").orElse(".hoodie/.index_defs/index.json");
-        if (!FilesIndex.staysInside(path)) {
+        if (!Storage.staysInside(path)) {
             throw MetadataTable.unusable(table, "hoodie.table.index.defs.path leads out of it");
         }
         Location file = table.appendPath(path);

@@ -28,14 +28,12 @@ import static java.util.Objects.requireNonNull;
 public final class IndexHealth
 {
     private final MetadataTable metadata;
-    private final TableLayout table;
-    private final ActiveWrites writes;
+    private final IndexTrust trust;
 
     public IndexHealth(MetadataTable metadata, TableLayout table, ActiveWrites writes)
     {
         this.metadata = requireNonNull(metadata, "metadata is null");
-        this.table = requireNonNull(table, "table is null");
-        this.writes = requireNonNull(writes, "writes is null");
+        this.trust = new IndexTrust(metadata, table, writes, true);
     }
 
     /**
@@ -64,16 +62,14 @@ public final class IndexHealth
         if (metadata.read(index, Index::groups).isEmpty()) {
             return Optional.of(metadata.failure(index).orElse("it is half built or of an unknown version") + ". Rebuild it, or drop it");
         }
-        boolean secondary = index.startsWith(SecondaryIndex.PREFIX);
-        if ((secondary || index.equals(RecordIndex.NAME)) && writes.mayRepeatKeys()) {
-            return Optional.of("an insert on the active timeline may have put a key in a second file group. Write with upserts");
+        boolean expression = index.startsWith(LowerCaseIndex.PREFIX);
+        if (expression && metadata.definition(index).filter(LowerCaseIndex::isOne).isEmpty()) {
+            return Optional.of("of expression indexes, only statistics on lower mean the same in Trino as in Spark. Drop it, unless other engines use it");
         }
-        if (secondary && !KeyLocator.trustsSecondaryIndexes(metadata, table)) {
-            return Optional.of("Hudi does not keep it right beside another secondary index, partial updates or schema-on-read. Drop it");
-        }
-        if (index.endsWith("_stats") && !SlicePruner.hasTrustedStats(table, MetaColumns.text(MetaColumns.COMMIT_TIME))) {
+        // The commit time stands for any ordinary column
+        if ((expression || index.endsWith("_stats")) && !IndexTrust.hasTrustedStats(trust.table(), MetaColumns.text(MetaColumns.COMMIT_TIME))) {
             return Optional.of("statistics can be another column's under schema-on-read, and lack the rows of a bootstrapped table. Drop it, unless other engines use it");
         }
-        return Optional.empty();
+        return trust.objection(index);
     }
 }

@@ -18,9 +18,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
-import io.hudimor.reader.merge.MergeRule;
-import io.hudimor.reader.merge.MergeRules;
-import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
 
@@ -42,26 +39,25 @@ import static java.util.function.Function.identity;
 final class KeyLocator
 {
     private final MetadataTable metadata;
-    private final TableLayout table;
+    private final IndexTrust trust;
     private final ScanFilter filter;
     private final Function<Set<String>, List<FileSlice>> slicesOf;
     private final Optional<RecordKeys> keys;
-    private final boolean trusted;
+    private final boolean trustsRecordIndex;
     private final Supplier<Optional<Set<FileGroupId>>> keyHolders;
     private final Supplier<List<Set<FileGroupId>>> valueHolders;
 
     /**
      * @param slicesOf all the latest slices of some partitions
      */
-    KeyLocator(MetadataTable metadata, TableLayout table, ActiveWrites writes, ScanFilter filter, Function<Set<String>, List<FileSlice>> slicesOf)
+    KeyLocator(IndexTrust trust, ScanFilter filter, Function<Set<String>, List<FileSlice>> slicesOf)
     {
-        this.metadata = metadata;
-        this.table = table;
+        this.metadata = trust.metadata();
+        this.trust = trust;
         this.filter = filter;
         this.slicesOf = slicesOf;
-        this.keys = RecordKeys.of(table, filter.predicate());
-        // Base files alone can show a key that logs have since moved to another group
-        this.trusted = !writes.mayRepeatKeys() && (filter.withLogs() || !table.properties().isMergeOnRead());
+        this.keys = RecordKeys.of(trust.table(), filter.predicate());
+        this.trustsRecordIndex = trust.trusts(RecordIndex.NAME);
         this.keyHolders = Suppliers.memoize(() -> keys.flatMap(this::locateGlobally));
         this.valueHolders = Suppliers.memoize(this::locateValues);
     }
@@ -76,7 +72,7 @@ final class KeyLocator
      */
     boolean knowsEveryKey()
     {
-        return trusted && keyHolders.get().isPresent();
+        return trustsRecordIndex && keyHolders.get().isPresent();
     }
 
     /**
@@ -84,7 +80,7 @@ final class KeyLocator
      */
     Predicate<FileSlice> lacksKeys(List<FileSlice> slices)
     {
-        if (!trusted || keys.isEmpty()) {
+        if (!trustsRecordIndex || keys.isEmpty()) {
             return _ -> false;
         }
         Optional<Set<FileGroupId>> global = keyHolders.get();
@@ -107,7 +103,7 @@ final class KeyLocator
 
     boolean lacksValues(FileSlice slice)
     {
-        return trusted && valueHolders.get().stream().anyMatch(holders -> !holders.contains(FileGroupId.of(slice)));
+        return valueHolders.get().stream().anyMatch(holders -> !holders.contains(FileGroupId.of(slice)));
     }
 
     private Optional<Set<FileGroupId>> locateGlobally(RecordKeys wanted)
@@ -125,18 +121,9 @@ final class KeyLocator
         return slices.stream().map(FileGroupId::of).collect(toImmutableSet()).containsAll(groups);
     }
 
-    static boolean trustsSecondaryIndexes(MetadataTable metadata, TableLayout table)
-    {
-        // With several of these indexes, Hudi updates only one when it writes a log. A filled column is not the one that it indexed
-        boolean faulty = table.properties().isMergeOnRead() && (
-                metadata.declaredIndexes().stream().filter(name -> name.startsWith(SecondaryIndex.PREFIX)).count() > 1
-                        || MergeRules.of(table.location().toString(), table.properties()).fill() != MergeRule.Fill.NONE);
-        return !faulty && table.descriptor().schemaHistory().isEmpty();
-    }
-
     private List<Set<FileGroupId>> locateValues()
     {
-        if (!trustsSecondaryIndexes(metadata, table) || !metadata.has(RecordIndex.NAME)) {
+        if (!trust.trusts(SecondaryIndex.PREFIX)) {
             return ImmutableList.of();
         }
         List<Set<FileGroupId>> holders = new ArrayList<>();

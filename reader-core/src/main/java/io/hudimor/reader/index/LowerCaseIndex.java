@@ -16,7 +16,6 @@ package io.hudimor.reader.index;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.hfile.HFileReader;
-import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
@@ -40,9 +39,9 @@ final class LowerCaseIndex
 
     private LowerCaseIndex() {}
 
-    static boolean serves(IndexDefinition definition, ScanColumn column)
+    static boolean isOne(IndexDefinition definition)
     {
-        return definition.type().equals(SliceStats.COLUMN_STATS) && definition.function().equals("lower") && definition.isOn(column);
+        return definition.type().equals(SliceStats.COLUMN_STATS) && definition.function().equals("lower");
     }
 
     /**

@@ -32,7 +32,10 @@ interface Payload<T>
     /**
      * Whether a record adds to the older ones. Otherwise only the newest is folded.
      */
-    boolean accumulates();
+    default boolean accumulates()
+    {
+        return false;
+    }
 
     /**
      * Returns null for a tombstone. {@code older} may be changed and returned.

@@ -113,12 +113,6 @@ final class RecordIndex
         }
 
         @Override
-        public boolean accumulates()
-        {
-            return false;
-        }
-
-        @Override
         public @Nullable FileGroupId fold(@Nullable FileGroupId older, Page page, int position)
         {
             if (page.getBlock(0).isNull(position)) {

@@ -95,12 +95,6 @@ final class SecondaryIndex
         }
 
         @Override
-        public boolean accumulates()
-        {
-            return false;
-        }
-
-        @Override
         public @Nullable Boolean fold(@Nullable Boolean older, Page page, int position)
         {
             return MetadataRecords.isTrue(page.getBlock(0), position) ? null : true;

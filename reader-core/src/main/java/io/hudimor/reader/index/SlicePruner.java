@@ -18,13 +18,10 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.index.PlanMetrics.Counter;
-import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.Storage;
-import io.hudimor.reader.table.TableProperties;
-import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 
 import java.util.ArrayList;
@@ -44,9 +41,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 public final class SlicePruner
 {
-    private static final String PARTITION_STATS = "partition_stats";
-
-    private final Optional<MetadataTable> metadata;
+    private final Optional<IndexTrust> trust;
     private final TableLayout table;
     private final ActiveWrites writes;
     private final ScanFilter filter;
@@ -57,6 +52,7 @@ public final class SlicePruner
 
     /**
      * @param metadata empty to use no index but the buckets
+     * @param filter whose predicate some row could match
      * @param slicesOf all the latest slices of some partitions
      */
     public SlicePruner(
@@ -68,53 +64,24 @@ public final class SlicePruner
             Function<Set<String>, List<FileSlice>> slicesOf,
             PlanMetrics metrics)
     {
-        this.metadata = metadata.filter(_ -> mergesByPicking(table, filter));
+        this.trust = metadata.map(indexes -> new IndexTrust(indexes, table, writes, filter.withLogs()));
         this.table = table;
         this.writes = writes;
         this.filter = filter;
         this.metrics = metrics;
-        this.withStats = RecordKeys.narrow(table, filter.predicate()).filter((column, _) -> hasTrustedStats(table, column)).getDomains().orElse(ImmutableMap.of());
-        this.locator = this.metadata.map(indexes -> new KeyLocator(indexes, table, writes, filter, slicesOf));
+        this.withStats = RecordKeys.narrow(table, filter.predicate()).filter((column, _) -> IndexTrust.hasTrustedStats(table, column)).getDomains().orElse(ImmutableMap.of());
+        this.locator = trust.map(rules -> new KeyLocator(rules, filter, slicesOf));
         this.buckets = Buckets.of(table, filter.predicate()).filter(_ -> Buckets.followOneRule(storage, table.location()));
-    }
-
-    /**
-     * Statistics go by name, so they may be another column's after a rename. Those of a bootstrap skeleton, or of a dropped column, are not the rows'.
-     */
-    static boolean hasTrustedStats(TableLayout table, ScanColumn column)
-    {
-        TableProperties properties = table.properties();
-        return ColumnStats.supports(column.type(), properties)
-                && (table.descriptor().schemaHistory().isEmpty() || column.equals(SliceStats.RECORD_KEY))
-                && properties.get("hoodie.bootstrap.base.path").isEmpty()
-                && !(properties.dropsPartitionColumns() && table.partitions().isPartitionColumn(column));
-    }
-
-    /**
-     * A merge that we do not know may compute values that no file holds.
-     */
-    private static boolean mergesByPicking(TableLayout table, ScanFilter filter)
-    {
-        try {
-            if (filter.withLogs() && table.properties().isMergeOnRead()) {
-                MergeRules.of(table.location().toString(), table.properties());
-            }
-            return true;
-        }
-        catch (TrinoException _) {
-            return false;
-        }
     }
 
     public List<String> prunePartitions(List<String> partitions)
     {
         // The path has had its say on the partition columns
         Map<ScanColumn, Domain> domains = Maps.filterKeys(withStats, column -> !table.partitions().isPartitionColumn(column));
-        // Hudi 1.0 sums up each group's newest slice even if it is pending, and so leaves out the committed files before it
-        if (domains.isEmpty() || writes.overtookPendingWrite()) {
+        if (domains.isEmpty()) {
             return partitions;
         }
-        List<String> kept = read(PARTITION_STATS, index -> matchingPartitions(index, domains, partitions)).orElse(partitions);
+        List<String> kept = read(IndexTrust.PARTITION_STATS, index -> matchingPartitions(index, domains, partitions)).orElse(partitions);
         metrics.add(Counter.PARTITIONS_PRUNED_BY_STATS, partitions.size() - kept.size());
         return kept;
     }
@@ -126,7 +93,7 @@ public final class SlicePruner
     {
         List<FileSlice> slices = new ArrayList<>(all);
         buckets.filter(rule -> all.stream().allMatch(rule::explains)).ifPresent(rule -> drop(slices, Counter.SLICES_PRUNED_BY_BUCKET, slice -> !rule.wants(slice)));
-        if (locator.isEmpty() || filter.predicate().isNone() || slices.isEmpty()) {
+        if (locator.isEmpty() || slices.isEmpty()) {
             return slices.stream().map(slice -> new PlannedSlice(slice, false)).collect(toImmutableList());
         }
         KeyLocator keys = locator.get();
@@ -174,8 +141,8 @@ public final class SlicePruner
 
     private void dropByLowerCase(List<FileSlice> slices, ScanColumn column, Set<String> texts)
     {
-        metadata.orElseThrow().definitions(LowerCaseIndex.PREFIX).stream()
-                .filter(definition -> LowerCaseIndex.serves(definition, column) && hasTrustedStats(table, column))
+        trust.orElseThrow().metadata().definitions(LowerCaseIndex.PREFIX).stream()
+                .filter(definition -> LowerCaseIndex.isOne(definition) && definition.isOn(column) && IndexTrust.hasTrustedStats(table, column))
                 .forEach(definition -> dropByStats(slices, definition.name(), ImmutableMap.of(column, LowerCaseIndex.indexedValues(texts)), Counter.SLICES_PRUNED_BY_EXPRESSION_INDEX));
     }
 
@@ -203,6 +170,6 @@ public final class SlicePruner
 
     private <T> Optional<T> read(String name, Function<Index, T> reader)
     {
-        return metadata.flatMap(indexes -> indexes.read(name, reader));
+        return trust.filter(rules -> rules.trusts(name)).flatMap(rules -> rules.metadata().read(name, reader));
     }
 }

@@ -18,9 +18,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.FileSlice;
-import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.storage.ListedFile;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
@@ -54,7 +52,7 @@ final class SliceStats
         this.columnKeys = Maps.toMap(Sets.union(columns, ImmutableSet.of(RECORD_KEY)), HashedKeys::ofColumn);
         List<String> keys = new ArrayList<>();
         for (FileSlice slice : slices) {
-            files(slice).forEach(file -> columnKeys.keySet().forEach(column -> keys(column, slice, file).forEach(keys::add)));
+            slice.files().forEach(file -> columnKeys.keySet().forEach(column -> keys(column, slice, file).forEach(keys::add)));
         }
         this.stats = index.lookUp(ColumnStats.PAYLOAD, keys);
     }
@@ -65,7 +63,7 @@ final class SliceStats
     Domain possibleValues(FileSlice slice, ScanColumn column)
     {
         Type type = trinoType(column.type());
-        return files(slice)
+        return slice.files()
                 .map(file -> find(slice, file, column).map(found -> found.possibleValues(column.type())).orElseGet(() -> Domain.all(type)))
                 .reduce(Domain.none(type), Domain::union);
     }
@@ -80,11 +78,6 @@ final class SliceStats
                 // No values may also mean a type that Hudi keeps no statistics of
                 .filter(found -> rows.map(count -> count == found.valueCount()).orElse(found.valueCount() > 0))
                 .filter(found -> writes.isWholeFile(slice, file, found.valueCount()));
-    }
-
-    static Stream<ListedFile> files(FileSlice slice)
-    {
-        return Stream.concat(slice.base().map(BaseFile::file).stream(), slice.logs().stream().map(LogFile::file));
     }
 
     private Optional<ColumnStats> stored(ScanColumn column, FileSlice slice, ListedFile file)

@@ -56,7 +56,7 @@ public final class SnapshotCache
                 .recordStats());
     }
 
-    public Scope scope(Location table, TableProperties properties, Timeline timeline)
+    Scope scope(Location table, TableProperties properties, Timeline timeline)
     {
         TableState state = new TableState(table, properties, timeline.instants());
         Weighed token = cache.getIfPresent(state);

@@ -66,7 +66,7 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
                 .filter(field -> opaquePart(field.type()).isEmpty())
                 .map(field -> new ScanColumn(field.name(), field.type()))
                 .collect(toImmutableList());
-        Set<ScanColumn> withStats = columns.stream().filter(column -> SlicePruner.hasTrustedStats(table, column)).limit(MAX_COLUMNS_WITH_STATS).collect(toImmutableSet());
+        Set<ScanColumn> withStats = columns.stream().filter(column -> IndexTrust.hasTrustedStats(table, column)).limit(MAX_COLUMNS_WITH_STATS).collect(toImmutableSet());
         List<FileSlice> described = firstFiles(sample);
         Optional<SliceStats> stats = metadata.flatMap(indexes -> indexes.read(SliceStats.COLUMN_STATS, index -> new SliceStats(index, writes, withStats, described)));
 
@@ -122,7 +122,7 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
             else {
                 unknownBytes += first.length();
             }
-            rows += SliceStats.files(slice).skip(1).flatMap(log -> writes.of(slice, log).stream()).mapToLong(write -> write.inserts() - (write.records() - write.rows())).sum();
+            rows += slice.files().skip(1).flatMap(log -> writes.of(slice, log).stream()).mapToLong(write -> write.inserts() - (write.records() - write.rows())).sum();
         }
         if (knownBytes == 0 && unknownBytes > 0) {
             return Optional.empty();

@@ -13,26 +13,23 @@
  */
 package io.hudimor.reader.plan;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.plan.WriteRange.Write;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
-import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.slice.SliceChange;
 import io.hudimor.reader.slice.SliceChange.Version;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.CommitMetadata.ChangeLogs;
 import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
-import io.hudimor.reader.timeline.VisibleInstants;
 
 import java.util.List;
 import java.util.Map;
@@ -40,7 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -51,7 +47,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 public final class ChangePlanner
 {
     private final WriteRange range;
-    private final HudiTable table;
     private final List<Write> changing;
     private final Set<String> changingTimes;
     private final BootstrapIndex bootstrapIndex;
@@ -59,10 +54,9 @@ public final class ChangePlanner
     public ChangePlanner(WriteRange range)
     {
         this.range = range;
-        this.table = range.table();
         this.changing = range.selected().stream().filter(write -> !write.commit().isTableService()).collect(toImmutableList());
         this.changingTimes = changing.stream().map(Write::time).collect(toImmutableSet());
-        this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
+        this.bootstrapIndex = new BootstrapIndex(range.table().storage(), range.table().location());
     }
 
     /**
@@ -70,35 +64,30 @@ public final class ChangePlanner
      */
     public List<Supplier<List<SliceChange>>> tasks(Predicate<String> wantedPartitions)
     {
-        return changing.stream()
-                .flatMap(write -> Sets.union(write.commit().filesByPartition().keySet(), write.commit().replacedFileIdsByPartition().keySet()).stream())
-                .distinct()
-                .filter(wantedPartitions)
-                .<Supplier<List<SliceChange>>>map(partition -> () -> changes(partition))
-                .collect(toImmutableList());
+        Set<String> partitions = changing.stream().flatMap(write -> write.commit().touchedPartitions().stream()).collect(toImmutableSet());
+        return RangeListing.tasks(range, partitions, wantedPartitions, this::changes);
     }
 
-    private List<SliceChange> changes(String partition)
+    private List<SliceChange> changes(RangeListing listing)
     {
-        List<ListedFile> files = range.list(partition);
-        range.checkEarlierVersionsRemain(files);
-        Map<String, ListedFile> filesByName = Maps.uniqueIndex(files, ListedFile::name);
-        ListMultimap<String, ListedFile> filesByGroup = Multimaps.index(files, file -> fileId(file.name()));
+        String partition = listing.partition();
+        range.checkEarlierVersionsRemain(listing.dataFiles());
+        Map<String, ListedFile> filesByName = Maps.uniqueIndex(listing.files(), ListedFile::name);
+        ListMultimap<String, DataFile> filesByGroup = Multimaps.index(listing.dataFiles(), file -> file.name().fileId());
         ImmutableList.Builder<SliceChange> changes = ImmutableList.builder();
         Multimaps.asMap(writesByGroup(partition)).forEach((fileId, writes) -> {
-            Optional<Version> previous = Optional.empty();
-            for (int index = 0; index < writes.size(); index++) {
-                Write write = writes.get(index);
+            GroupReplay group = new GroupReplay(range, bootstrapIndex, partition, filesByGroup.get(fileId));
+            for (Write write : writes) {
                 if (!changingTimes.contains(write.time())) {
-                    previous = Optional.empty();
+                    group.apply(write);
                     continue;
                 }
-                Optional<Version> before = previous.isPresent() ? previous : version(partition, filesByGroup.get(fileId), writes.subList(0, index));
-                Optional<Version> after = version(partition, filesByGroup.get(fileId), writes.subList(0, index + 1));
+                Optional<Version> before = group.version();
+                group.apply(write);
+                Optional<Version> after = group.version();
                 if (before.isPresent() || after.isPresent()) {
                     changes.add(new SliceChange(write.time(), write.rangeTime(), before, after, changeLogs(write.commit().filesByPartition().get(partition), filesByName)));
                 }
-                previous = after;
             }
         });
         return changes.build();
@@ -119,30 +108,11 @@ public final class ChangePlanner
                         ImmutableListMultimap.<String, WrittenFile>builder().putAll(partition, written.get(fileId)).build(),
                         replaced.contains(fileId) ? ImmutableSetMultimap.of(partition, fileId) : ImmutableSetMultimap.of(),
                         Optional.empty(),
+                        Optional.empty(),
                         Optional.empty())));
             }
         }
         return writes;
-    }
-
-    /**
-     * The group as these writes, and those before the horizon, left it.
-     */
-    private Optional<Version> version(String partition, List<ListedFile> files, List<Write> writes)
-    {
-        VisibleInstants visible = visible(writes.stream());
-        // Without a bound, the logs of all later slices would be opened where their names do not say who wrote them
-        String newest = writes.stream().map(Write::time).reduce(range.horizon(), Comparators::max);
-        SliceBuilder builder = new SliceBuilder(table.location(), table.properties().namesLogsByCommit(), visible.upTo(newest), Lists.transform(writes, Write::commit), table::completionTime);
-        return builder.build(partition, files, true).stream().findFirst().map(bootstrapIndex::withSource).map(slice -> {
-            String baseInstant = slice.base().map(base -> base.parsedName().instant()).orElse("");
-            return new Version(slice, visible(writes.stream().filter(write -> write.rangeTime().compareTo(baseInstant) >= 0)));
-        });
-    }
-
-    private VisibleInstants visible(Stream<Write> writes)
-    {
-        return new VisibleInstants(writes.map(Write::time).collect(toImmutableSet()), range.horizon(), Optional.empty());
     }
 
     private static Optional<ChangeLogs> changeLogs(List<WrittenFile> written, Map<String, ListedFile> listed)

@@ -14,6 +14,9 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.KeyGenerator;
@@ -63,9 +66,9 @@ final class FolderListing
     }
 
     /**
-     * The files of each partition in or below a folder, with their names as paths.
+     * The files of each partition in or below a folder.
      */
-    Map<String, List<ListedFile>> list(String folder)
+    Map<String, List<DataFile>> list(String folder)
     {
         Map<String, List<ListedFile>> partitions = new TreeMap<>();
         Set<String> marked = new HashSet<>();
@@ -91,7 +94,7 @@ final class FolderListing
             }
         }
         partitions.keySet().retainAll(marked);
-        return partitions;
+        return ImmutableMap.copyOf(Maps.transformValues(partitions, DataFile::among));
     }
 
     private static String topFolder(String partition)

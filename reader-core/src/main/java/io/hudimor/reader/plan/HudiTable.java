@@ -15,8 +15,9 @@ package io.hudimor.reader.plan;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
-import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
@@ -32,6 +33,7 @@ import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -139,13 +141,10 @@ public final class HudiTable
      * The table as it is now, if a clean that this timeline lacks may have removed files before they were listed.
      * A slice of archived commits would then just be absent.
      */
-    Optional<HudiTable> cleanedBeforeListing(Iterable<ListedFile> files)
+    Optional<HudiTable> cleanedBeforeListing(Iterable<DataFile> files)
     {
         // The cleaner removes a slice only after a later base file has taken its place
-        VisibleInstants committed = timeline.committed();
-        if (Streams.stream(files)
-                .flatMap(file -> DataFileName.parse(file.name()).stream())
-                .noneMatch(name -> name.kind() == DataFileName.Kind.BASE && !committed.contains(name.instant()))) {
+        if (Streams.stream(files).map(DataFile::name).noneMatch(name -> name.kind() == DataFileName.Kind.BASE && !timeline.committed().contains(name.instant()))) {
             return Optional.empty();
         }
         Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
@@ -173,8 +172,8 @@ public final class HudiTable
         return commits;
     }
 
-    String completionTime(String requestedTime)
+    SliceBuilder sliceBuilder(VisibleInstants visible, Collection<CommitMetadata> writes)
     {
-        return timeline.completionTime(requestedTime, archive);
+        return new SliceBuilder(location, properties.namesLogsByCommit(), visible, writes, time -> timeline.completionTime(time, archive));
     }
 }

@@ -14,9 +14,9 @@
 package io.hudimor.reader.plan;
 
 import io.hudimor.reader.plan.WriteRange.Write;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
-import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
 
@@ -43,7 +43,7 @@ public final class IncrementalPlanner
         HudiTable table = range.table();
         this.range = range;
         this.commits = range.selected().stream().map(Write::commit).collect(toImmutableList());
-        this.builder = new SliceBuilder(table.location(), table.properties().namesLogsByCommit(), range.instants(), commits, table::completionTime);
+        this.builder = table.sliceBuilder(range.instants(), commits);
         this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
     }
 
@@ -52,19 +52,17 @@ public final class IncrementalPlanner
      */
     public List<Supplier<List<FileSlice>>> tasks(Predicate<String> wantedPartitions)
     {
-        return builder.writtenPartitions().stream()
-                .filter(wantedPartitions)
-                .<Supplier<List<FileSlice>>>map(partition -> () -> slices(partition))
-                .collect(toImmutableList());
+        return RangeListing.tasks(range, builder.writtenPartitions(), wantedPartitions, this::slices);
     }
 
-    private List<FileSlice> slices(String partition)
+    private List<FileSlice> slices(RangeListing listing)
     {
+        String partition = listing.partition();
         Set<String> written = commits.stream()
                 .flatMap(commit -> commit.filesByPartition().get(partition).stream())
                 .map(WrittenFile::name)
                 .collect(toImmutableSet());
-        List<ListedFile> files = range.list(partition).stream().filter(file -> written.contains(file.name())).collect(toImmutableList());
+        List<DataFile> files = listing.dataFiles().stream().filter(file -> written.contains(file.file().name())).collect(toImmutableList());
         return builder.build(partition, files, true).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
     }
 }

@@ -15,6 +15,7 @@ package io.hudimor.reader.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import io.hudimor.reader.format.AvroContainer;
@@ -60,10 +61,13 @@ final class LogArchive
     private static final int MAX_RECORD_BYTES = 256 << 20;
     private static final int FETCH_BYTES = 1 << 20;
     private static final int ENTRY_BYTES = 200;
+    // The default of hoodie.archive.merge.files.batch.size
+    private static final int FEWEST_MERGED_FILES = 10;
 
     private final Storage storage;
     private final Supplier<Location> folder;
     private final ImmutableFileCache cache;
+    private final String archivedBefore;
     private final Supplier<List<ListedFile>> newestFirst = Suppliers.memoize(this::listFiles);
 
     private record Index(List<TimelineInstant> newestFirst) {}
@@ -73,6 +77,7 @@ final class LogArchive
         this.storage = storage;
         this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", "archived");
         this.cache = cache;
+        this.archivedBefore = timeline.committed().archivedBefore();
     }
 
     @Override
@@ -97,6 +102,31 @@ final class LogArchive
     }
 
     @Override
+    public Optional<String> endOfGapAfter(String time)
+    {
+        // The files not yet looked at hold only earlier writes
+        String bound = archivedBefore;
+        for (int position = 0; bound.compareTo(time) > 0 && position < newestFirst.get().size(); position++) {
+            ListedFile file = newestFirst.get().get(position);
+            List<TimelineInstant> instants = index(file);
+            bound = instants.stream().filter(TimelineInstant::isWrite).limit(1).map(TimelineInstant::time).reduce(bound, Comparators::min);
+            int missing = number(file) - 1 - (position + 1 < newestFirst.get().size() ? number(newestFirst.get().get(position + 1)) : 0);
+            if (missing > 0 && bound.compareTo(time) > 0 && !mayBeMergeOf(missing, instants)) {
+                return Optional.of(bound);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Hudi 0.x can merge small files into the next number. Each had an instant, and at most half were earlier merges.
+     */
+    private static boolean mayBeMergeOf(int files, List<TimelineInstant> instants)
+    {
+        return files >= FEWEST_MERGED_FILES && instants.size() >= files / 2;
+    }
+
+    @Override
     public void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents)
     {
         Multimaps.index(instants, TimelineInstant::file).asMap().forEach((file, inFile) -> {
@@ -117,8 +147,13 @@ final class LogArchive
     {
         return storage.listFiles(folder.get()).stream()
                 .filter(file -> FILE_NAME.matcher(file.path()).matches())
-                .sorted(comparingInt((ListedFile file) -> Integer.parseInt(FILE_NAME.matcher(file.path()).replaceFirst("$1"))).reversed())
+                .sorted(comparingInt(LogArchive::number).reversed())
                 .collect(toImmutableList());
+    }
+
+    private static int number(ListedFile file)
+    {
+        return Integer.parseInt(FILE_NAME.matcher(file.path()).replaceFirst("$1"));
     }
 
     private List<TimelineInstant> index(ListedFile file)

@@ -17,9 +17,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
-import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -58,12 +58,7 @@ public final class SlicePlanner
         this.layout = TableLayout.of(snapshot.table());
         this.predicate = requireNonNull(predicate, "predicate is null");
         this.withLogs = withLogs;
-        this.builder = new SliceBuilder(
-                table.location(),
-                table.properties().namesLogsByCommit(),
-                snapshot.visible(),
-                table.commits().getAll(snapshot.visible()).values(),
-                table::completionTime);
+        this.builder = table.sliceBuilder(visible, table.commits().getAll(visible).values());
         this.listing = new FolderListing(table, builder.writtenPartitions());
         this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
     }
@@ -84,7 +79,7 @@ public final class SlicePlanner
         return builder.writtenPartitions();
     }
 
-    List<ListedFile> list(String partition)
+    List<DataFile> list(String partition)
     {
         return listFolder(partition).getOrDefault(partition, ImmutableList.of());
     }
@@ -92,20 +87,20 @@ public final class SlicePlanner
     /**
      * Whether or not the partition matches the predicate.
      */
-    List<FileSlice> slices(String partition, List<ListedFile> files)
+    List<FileSlice> slices(String partition, List<DataFile> files)
     {
         return builder.build(partition, files, withLogs).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
     }
 
-    private Map<String, List<ListedFile>> listFolder(String folder)
+    private Map<String, List<DataFile>> listFolder(String folder)
     {
-        Map<String, List<ListedFile>> partitions = listing.list(folder);
+        Map<String, List<DataFile>> partitions = listing.list(folder);
         table.cleanedBeforeListing(Iterables.concat(partitions.values()))
                 .ifPresent(now -> visible.bound().or(() -> visible.completed().stream().max(naturalOrder())).ifPresent(new Retention(now)::checkVersion));
         return partitions;
     }
 
-    private List<FileSlice> slices(Map<String, List<ListedFile>> partitions)
+    private List<FileSlice> slices(Map<String, List<DataFile>> partitions)
     {
         return partitions.entrySet().stream()
                 .filter(partition -> layout.partitions().mayMatch(partition.getKey(), predicate))

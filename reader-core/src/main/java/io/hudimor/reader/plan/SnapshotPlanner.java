@@ -20,6 +20,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.index.ActiveWrites;
 import io.hudimor.reader.index.FilesIndex;
+import io.hudimor.reader.index.IndexHealth;
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.index.MetadataTable;
 import io.hudimor.reader.index.PlanMetrics;
@@ -30,8 +31,9 @@ import io.hudimor.reader.index.SlicePruner;
 import io.hudimor.reader.index.TableEstimate;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.DataFile;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
-import io.hudimor.reader.storage.ListedFile;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +118,16 @@ public final class SnapshotPlanner
                 _ -> (long) COLUMN_ESTIMATE_BYTES * layout.schema().fields().size() + filter.predicate().getRetainedSizeInBytes(_ -> 0));
     }
 
+    IndexHealth indexHealth()
+    {
+        return new IndexHealth(metadata, layout, writes);
+    }
+
+    boolean findsFilesByIndex()
+    {
+        return matchingPartitions().isPresent();
+    }
+
     private Optional<TableEstimate> estimateFromSample()
     {
         Optional<List<String>> partitions = matchingPartitions();
@@ -160,7 +172,7 @@ public final class SnapshotPlanner
         if (partitions.isEmpty()) {
             return ImmutableList.of();
         }
-        Map<String, List<ListedFile>> indexed = files.files(partitions).orElse(ImmutableMap.of());
+        Map<String, List<DataFile>> indexed = files.files(partitions).orElse(ImmutableMap.of());
         List<FileSlice> slices = new ArrayList<>();
         List<String> unresolved = new ArrayList<>();
         for (String partition : partitions) {
@@ -174,14 +186,14 @@ public final class SnapshotPlanner
     /**
      * Empty if the partition must be listed.
      */
-    private Optional<List<FileSlice>> fromIndex(String partition, @Nullable List<ListedFile> indexed)
+    private Optional<List<FileSlice>> fromIndex(String partition, @Nullable List<DataFile> indexed)
     {
         if (indexed == null) {
             countFallback();
             return Optional.empty();
         }
         // Before version 8 a log can grow, and the index does not always have its size
-        if (filter.withLogs() && !table.properties().namesLogsByCommit() && indexed.stream().anyMatch(file -> file.name().contains(".log."))) {
+        if (filter.withLogs() && !table.properties().namesLogsByCommit() && indexed.stream().anyMatch(file -> file.name().kind() != DataFileName.Kind.BASE)) {
             return Optional.empty();
         }
         try {

@@ -14,17 +14,20 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import io.airlift.log.Logger;
 import io.hudimor.reader.finding.Finding;
 import io.hudimor.reader.finding.Findings;
-import io.hudimor.reader.index.ActiveWrites;
 import io.hudimor.reader.index.IndexHealth;
 import io.hudimor.reader.index.IndexServices;
-import io.hudimor.reader.index.MetadataTable;
 import io.hudimor.reader.index.PlanMetrics;
-import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.index.PlannedSlice;
+import io.hudimor.reader.index.ScanFilter;
 import io.hudimor.reader.read.SliceCheck;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.timeline.Timeline;
 import io.hudimor.reader.timeline.TimelineInstant;
@@ -35,24 +38,37 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.lang.Math.min;
 import static java.util.Comparator.comparingLong;
+import static java.util.function.Function.identity;
 
 /**
  * Says whether a table's latest snapshot can be read, and what makes it slow. It runs the steps of a scan up to the first row, and reports what they refuse.
  */
 public final class TableCheck
 {
+    private static final Logger log = Logger.get(TableCheck.class);
+
     private static final int MAX_OPENED_SLICES = 2_000;
     private static final int MAX_LOGS_PER_SLICE = 20;
     private static final Duration LONG_PENDING = Duration.ofHours(12);
 
     private final IndexServices services;
     private final Findings findings = new Findings();
+
+    /**
+     * @param isWhole false if some could not be planned
+     */
+    private record Slices(List<FileSlice> found, boolean isWhole) {}
+
+    private record StoredFile(String partition, String name, long length) {}
 
     private TableCheck(IndexServices services)
     {
@@ -63,21 +79,29 @@ public final class TableCheck
      * The worst finding comes first, and there always is one.
      *
      * @param table throws if the table is refused
+     * @param usesMetadataTable as the session's scans do
      */
-    public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, Instant now)
+    public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, boolean usesMetadataTable, Instant now)
     {
-        return new TableCheck(services).check(table, now);
+        return new TableCheck(services).check(table, usesMetadataTable, now);
     }
 
-    private List<Finding> check(Supplier<HudiTable> source, Instant now)
+    private List<Finding> check(Supplier<HudiTable> source, boolean usesMetadataTable, Instant now)
     {
         attempt(() -> {
             HudiTable table = source.get();
             checkPendingWrites(table.timeline(), now);
             TableLayout layout = TableLayout.of(table.latest().table());
             checkColumns(layout);
-            checkSlices(table, layout);
-            checkIndexes(table, layout);
+            SnapshotPlanner planner = new SnapshotPlanner(services, table, new ScanFilter(TupleDomain.all(), ImmutableMap.of(), true), usesMetadataTable, new PlanMetrics());
+            Slices slices = plan(planner.tasks(), PlannedSlice::slice);
+            if (planner.findsFilesByIndex()) {
+                compareWithListing(table, slices);
+            }
+            checkFutureMerge(layout, slices);
+            checkCompactionDebt(slices.found());
+            openSlices(table, layout, slices.found());
+            checkIndexes(planner.indexHealth());
             return table;
         });
         if (findings.failure().isEmpty()) {
@@ -101,19 +125,65 @@ public final class TableCheck
     private void checkColumns(TableLayout layout)
     {
         for (Field field : layout.schema().fields()) {
-            attempt(() -> layout.readableColumn(ImmutableList.of(field.name())), _ -> TableFinding.UNSUPPORTED_COLUMN);
+            attempt(() -> layout.readableColumn(ImmutableList.of(field.name())), refusal -> report(TableFinding.UNSUPPORTED_COLUMN, refusal.getRawMessage()));
         }
     }
 
-    private void checkSlices(HudiTable table, TableLayout layout)
+    /**
+     * Those with the largest logs come first.
+     */
+    private <T> Slices plan(List<Supplier<List<T>>> tasks, Function<T, FileSlice> toSlice)
     {
-        List<FileSlice> slices = services.inParallel(new SlicePlanner(table, table.latest(), TupleDomain.all(), true).tasks(), this::attempt).stream()
-                .flatMap(found -> found.orElse(ImmutableList.of()).stream())
+        List<Optional<List<T>>> results = services.inParallel(tasks, this::attempt);
+        List<FileSlice> found = results.stream()
+                .flatMap(result -> result.orElse(ImmutableList.of()).stream())
+                .map(toSlice)
                 .sorted(comparingLong(FileSlice::logBytes).reversed())
                 .collect(toImmutableList());
-        if (table.properties().isMergeOnRead() && slices.stream().allMatch(slice -> slice.logs().isEmpty())) {
-            attempt(() -> MergeRules.of(table.location().toString(), table.properties()), _ -> TableFinding.UNSUPPORTED_FUTURE_MERGE);
+        return new Slices(found, results.stream().allMatch(Optional::isPresent));
+    }
+
+    /**
+     * Only the two together can show that a file of an archived commit is lost, from storage or from the index.
+     */
+    private void compareWithListing(HudiTable table, Slices indexed)
+    {
+        Slices listed = plan(new SlicePlanner(table, table.latest(), TupleDomain.all(), true).tasks(), identity());
+        if (!indexed.isWhole() || !listed.isWhole()) {
+            return;
         }
+        Set<StoredFile> differing = Sets.symmetricDifference(settledFiles(table, indexed), settledFiles(table, listed));
+        differing.stream().findFirst().ifPresent(file -> report(
+                TableFinding.METADATA_TABLE_DISAGREES,
+                ("The metadata table and storage differ on files of the latest snapshot, such as %s in partition '%s', so the rows can depend on metadata_table_enabled. "
+                        + "Put back lost files, remove stray ones, or rebuild the metadata table").formatted(file.name(), file.partition())));
+    }
+
+    /**
+     * Before version 8, a pending write can add or lengthen a slice's logs between two listings.
+     */
+    private static Set<StoredFile> settledFiles(HudiTable table, Slices slices)
+    {
+        boolean withLogs = table.properties().namesLogsByCommit();
+        return slices.found().stream()
+                .flatMap(slice -> (withLogs ? slice.files() : slice.base().map(BaseFile::file).stream()).map(file -> new StoredFile(slice.partition(), file.name(), file.length())))
+                .collect(toImmutableSet());
+    }
+
+    private void checkFutureMerge(TableLayout layout, Slices slices)
+    {
+        if (layout.properties().isMergeOnRead() && slices.isWhole() && slices.found().stream().allMatch(slice -> slice.logs().isEmpty())) {
+            try {
+                SliceCheck.checkMergeable(layout);
+            }
+            catch (TrinoException e) {
+                report(TableFinding.UNSUPPORTED_FUTURE_MERGE, "Once the table has logs, a scan can fail with: " + e.getRawMessage());
+            }
+        }
+    }
+
+    private void checkCompactionDebt(List<FileSlice> slices)
+    {
         List<FileSlice> indebted = slices.stream()
                 .filter(slice -> slice.logBytes() > slice.baseBytes() || slice.logs().size() > MAX_LOGS_PER_SLICE)
                 .collect(toImmutableList());
@@ -121,7 +191,10 @@ public final class TableCheck
             report(TableFinding.COMPACTION_DEBT, "%s of %s file slices have more bytes in logs than in the base file, or more than %s logs, such as file group %s in partition '%s'. Compact more often"
                     .formatted(indebted.size(), slices.size(), MAX_LOGS_PER_SLICE, indebted.getFirst().fileId(), indebted.getFirst().partition()));
         }
+    }
 
+    private void openSlices(HudiTable table, TableLayout layout, List<FileSlice> slices)
+    {
         List<FileSlice> opened = slices.subList(0, min(slices.size(), MAX_OPENED_SLICES));
         if (opened.size() < slices.size()) {
             report(TableFinding.SLICES_NOT_CHECKED, "Only the %s of %s file slices with the largest logs were opened. A scan checks the others".formatted(opened.size(), slices.size()));
@@ -135,12 +208,8 @@ public final class TableCheck
         }
     }
 
-    private void checkIndexes(HudiTable table, TableLayout layout)
+    private void checkIndexes(IndexHealth health)
     {
-        IndexHealth health = new IndexHealth(
-                new MetadataTable(services, table.storage(), table.location(), table.properties(), table.timeline(), new PlanMetrics()),
-                layout,
-                new ActiveWrites(table.properties(), table.timeline(), table.commits().getAll(table.latest().visible()).values()));
         Optional<String> fault = health.fault();
         if (fault.isPresent()) {
             report(TableFinding.METADATA_TABLE_UNUSABLE, "Queries list the table and use no index: %s. Have every writer keep the metadata table, or rebuild it".formatted(fault.get()));
@@ -151,18 +220,22 @@ public final class TableCheck
 
     private <T> Optional<T> attempt(Supplier<T> step)
     {
-        return attempt(step, TableFinding::of);
+        return attempt(step, refusal -> report(TableFinding.of(refusal), refusal.getRawMessage()));
     }
 
-    private <T> Optional<T> attempt(Supplier<T> step, Function<TrinoException, TableFinding> finding)
+    private <T> Optional<T> attempt(Supplier<T> step, Consumer<TrinoException> onRefusal)
     {
         try {
             return Optional.of(step.get());
         }
         catch (TrinoException e) {
-            report(finding.apply(e), e.getRawMessage());
-            return Optional.empty();
+            onRefusal.accept(e);
         }
+        catch (RuntimeException e) {
+            log.warn(e, "A check of a table failed");
+            report(TableFinding.CHECK_FAILED, "The check failed with %s, and a scan may too. The server's log has the details".formatted(e));
+        }
+        return Optional.empty();
     }
 
     private synchronized void report(TableFinding finding, String message)

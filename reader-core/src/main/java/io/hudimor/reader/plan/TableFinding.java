@@ -44,6 +44,7 @@ enum TableFinding
      * The table has no logs today, but could not be read once it has.
      */
     UNSUPPORTED_FUTURE_MERGE(REVIEW_REQUIRED),
+    METADATA_TABLE_DISAGREES(REVIEW_REQUIRED),
     CHECK_FAILED(INCOMPLETE),
     SLICES_NOT_CHECKED(INCOMPLETE),
     METADATA_TABLE_UNUSABLE(ADVISORY),

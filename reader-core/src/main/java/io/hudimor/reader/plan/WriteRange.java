@@ -16,9 +16,7 @@ package io.hudimor.reader.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.slice.DataFileName;
-import io.hudimor.reader.storage.ListedFile;
-import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.InstantRange;
 import io.hudimor.reader.timeline.TimelineInstant;
@@ -58,6 +56,7 @@ public final class WriteRange
     private final List<Write> known;
     private final Set<String> knownTimes;
     private final List<Write> selected;
+    private final boolean precedesArchive;
 
     record Write(String time, String rangeTime, CommitMetadata commit)
     {
@@ -86,6 +85,8 @@ public final class WriteRange
         table.activeCommits().forEach((write, commit) -> writes.add(new Write(write.time(), write.rangeTime(), commit)));
         this.known = ImmutableList.sortedCopyOf(comparing(Write::effectiveTime).thenComparing(Write::time), writes);
         this.knownTimes = known.stream().map(Write::time).collect(toImmutableSet());
+        this.precedesArchive = range.start().compareTo(committed.archivedBefore()) < 0 && table.archived().upTo(range.start()).noneMatch(TimelineInstant::isWrite);
+        checkArchiveIsWhole();
 
         Optional<String> pending = firstOvertakenWrite();
         if (pending.isPresent() && range.end().isPresent()) {
@@ -127,7 +128,7 @@ public final class WriteRange
     /**
      * The same check, against cleans that began between the listing of the timeline and that of these files.
      */
-    void checkEarlierVersionsRemain(List<ListedFile> listed)
+    void checkEarlierVersionsRemain(List<DataFile> listed)
     {
         table.cleanedBeforeListing(listed).ifPresent(now -> now.writes(range).checkEarlierVersionsRemain());
     }
@@ -162,22 +163,36 @@ public final class WriteRange
     }
 
     /**
-     * The files directly in a partition.
+     * Whether the range starts before every write that is on record. The archive then cannot show that it has lost none before those.
      */
-    List<ListedFile> list(String partition)
+    boolean precedesArchive()
     {
-        List<ListedFile> files = table.storage().listFiles(Storage.resolve(table.location(), partition)).stream()
-                .filter(file -> file.folder().isEmpty())
-                .collect(toImmutableList());
-        files.stream()
-                .flatMap(file -> DataFileName.parse(file.name()).stream())
-                .map(DataFileName::instant)
+        return precedesArchive;
+    }
+
+    /**
+     * Refuses the range if it holds one of these writes, and the archive has lost it.
+     */
+    void checkKnown(Stream<String> requestedTimes)
+    {
+        requestedTimes
                 .filter(time -> range.contains(time) && committed.isArchived(time) && !knownTimes.contains(time))
                 .max(naturalOrder())
                 .ifPresent(time -> {
-                    throw unavailable("commit %s has files, but is neither on the timeline nor in its archive. Start after it".formatted(time));
+                    throw unavailable("commit %s wrote files, but is neither on the timeline nor in its archive. Put back the archive's files, or start after it".formatted(time));
                 });
-        return files;
+    }
+
+    private void checkArchiveIsWhole()
+    {
+        table.archived().endOfGapAfter(range.start()).ifPresent(time -> {
+            throw unavailable("files of its archive are missing. Put them back, or start later. The earliest start_instant still readable is " + time);
+        });
+        if (precedesArchive) {
+            // A later base can be that of a write that failed, so it proves nothing
+            String first = knownTimes.stream().min(naturalOrder()).orElse("");
+            checkKnown(known.stream().flatMap(write -> write.commit().oldestBase().stream()).filter(time -> time.compareTo(first) < 0));
+        }
     }
 
     private List<TimelineInstant> archivedWritesSince(String time)

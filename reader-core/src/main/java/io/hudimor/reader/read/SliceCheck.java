@@ -38,6 +38,14 @@ public final class SliceCheck
     private SliceCheck() {}
 
     /**
+     * Throws what any slice of the table would, if it had logs without positions.
+     */
+    public static void checkMergeable(TableLayout table)
+    {
+        encoder(table, table.mergeRule(), false);
+    }
+
+    /**
      * Returns whether logs must be merged with a base file by key.
      */
     public static boolean run(Storage storage, TableLayout table, FileSlice slice, VisibleInstants visible)
@@ -56,12 +64,20 @@ public final class SliceCheck
                 visible,
                 table.properties().namesLogsByCommit());
         boolean byPosition = admission.hasPositions(files.baseRows());
-        ChangeEncoder encoder = new ChangeEncoder(table.location().toString(), table.properties(), table.schema(), rule, byPosition);
+        ChangeEncoder encoder = encoder(table, rule, byPosition);
         for (LogBlock block : admission.blocks()) {
-            if (block.kind() != Kind.DELETES) {
+            if (block.kind() == Kind.DELETES) {
+                block.openDeletes(files.log(block.file()));
+            }
+            else {
                 files.blockAs(block, files.openBlock(block, files.log(block.file())), block.holdsRows() ? fields : LogFolder.deleteFileFields(block, encoder));
             }
         }
         return slice.base().isPresent() && !admission.blocks().isEmpty() && !byPosition;
+    }
+
+    private static ChangeEncoder encoder(TableLayout table, MergeRule rule, boolean byPosition)
+    {
+        return new ChangeEncoder(table.location().toString(), table.properties(), table.schema(), rule, byPosition);
     }
 }

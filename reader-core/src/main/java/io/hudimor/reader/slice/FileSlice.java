@@ -18,6 +18,7 @@ import io.hudimor.reader.storage.ListedFile;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -42,6 +43,14 @@ public record FileSlice(String partition, String fileId, Optional<BaseFile> base
     public long logBytes()
     {
         return logs.stream().mapToLong(log -> log.file().length()).sum();
+    }
+
+    /**
+     * The base file, then the logs.
+     */
+    public Stream<ListedFile> files()
+    {
+        return Stream.concat(base.map(BaseFile::file).stream(), logs.stream().map(LogFile::file));
     }
 
     /**

@@ -13,7 +13,6 @@
  */
 package io.hudimor.reader.slice;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -77,10 +76,7 @@ public final class SliceBuilder
         this.visible = requireNonNull(visible, "visible is null");
         this.commits = ImmutableList.copyOf(commits);
         this.completionTime = requireNonNull(completionTime, "completionTime is null");
-        commits.stream()
-                .flatMap(commit -> Sets.union(commit.filesByPartition().keySet(), commit.replacedFileIdsByPartition().keySet()).stream())
-                .distinct()
-                .forEach(this::checkIsFolder);
+        commits.stream().flatMap(commit -> commit.touchedPartitions().stream()).distinct().forEach(this::checkIsFolder);
     }
 
     /**
@@ -92,10 +88,9 @@ public final class SliceBuilder
     }
 
     /**
-     * @param files directly in the partition, with their names as paths
      * @param withLogs false for base files alone
      */
-    public List<FileSlice> build(String partition, List<ListedFile> files, boolean withLogs)
+    public List<FileSlice> build(String partition, List<DataFile> files, boolean withLogs)
     {
         Set<String> replaced = new HashSet<>();
         ListMultimap<String, WrittenFile> writes = ArrayListMultimap.create();
@@ -103,16 +98,17 @@ public final class SliceBuilder
             replaced.addAll(commit.replacedFileIdsByPartition().get(partition));
             commit.filesByPartition().get(partition).forEach(file -> writes.put(file.name(), file));
         }
-        Map<String, ListedFile> listed = Maps.uniqueIndex(files, ListedFile::path);
+        Map<String, DataFile> listed = Maps.uniqueIndex(files, file -> file.file().path());
         Map<String, List<Candidate>> groups = new TreeMap<>();
         for (String fileName : Sets.union(listed.keySet(), writes.keySet())) {
-            Optional<DataFileName> name = DataFileName.parse(fileName);
+            Optional<DataFile> file = Optional.ofNullable(listed.get(fileName));
+            Optional<DataFileName> name = file.map(DataFile::name).or(() -> DataFileName.parse(fileName));
             if (name.isEmpty() && writes.containsKey(fileName) && !fileName.contains(".cdc")) {
                 throw unsupported(path(partition, fileName), "a name or format that is not Hudi's own");
             }
             name.filter(parsed -> !replaced.contains(parsed.fileId())).ifPresent(parsed -> groups
                     .computeIfAbsent(parsed.fileId(), _ -> new ArrayList<>())
-                    .add(new Candidate(fileName, parsed, Optional.ofNullable(listed.get(fileName)), writes.get(fileName))));
+                    .add(new Candidate(fileName, parsed, file.map(DataFile::file), writes.get(fileName))));
         }
         return groups.entrySet().stream()
                 .flatMap(group -> slice(partition, group.getKey(), group.getValue(), withLogs).stream())
@@ -186,7 +182,7 @@ public final class SliceBuilder
      */
     private void checkIsFolder(String partition)
     {
-        if (!partition.isEmpty() && Splitter.on('/').splitToStream(partition).anyMatch(level -> level.isEmpty() || level.equals(".") || level.equals(".."))) {
+        if (!partition.isEmpty() && !Storage.staysInside(partition)) {
             throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has a partition '%s', which is not the path of a folder in it. Rewrite the table with URL-encoded partition paths"
                     .formatted(table, partition));
         }

@@ -14,6 +14,7 @@
 package io.hudimor.reader.storage;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.trino.filesystem.FileEntry;
@@ -63,6 +64,14 @@ public final class Storage
     public static Location resolve(Location folder, String relativePath)
     {
         return relativePath.isEmpty() ? folder : folder.appendPath(relativePath);
+    }
+
+    /**
+     * Whether a relative path names something below its folder, in the only way that a listing would.
+     */
+    public static boolean staysInside(String path)
+    {
+        return Splitter.on('/').splitToStream(path).noneMatch(level -> level.isEmpty() || level.equals(".") || level.equals(".."));
     }
 
     public long bytesRead()

@@ -19,6 +19,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
+import com.google.common.primitives.Ints;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
@@ -66,7 +67,8 @@ import static java.util.Objects.requireNonNull;
 public final class Archive
         implements ArchivedInstants
 {
-    private static final Pattern DATA_FILE = Pattern.compile("(\\d+)_(\\d+)_\\d+\\.parquet");
+    private static final Pattern PART = Pattern.compile("(\\d+)_(\\d+)_\\d+\\.parquet");
+    private static final Pattern MANIFEST = Pattern.compile("manifest_\\d{1,9}");
     private static final int MAX_MANIFEST_BYTES = 16 << 20;
     private static final int ENTRY_BYTES = 240;
     private static final Field TIME = new Field("instantTime", Scalar.STRING);
@@ -78,9 +80,9 @@ public final class Archive
     private final Storage storage;
     private final Location folder;
     private final ImmutableFileCache cache;
-    private final Supplier<List<DataFile>> files = Suppliers.memoize(this::readManifest);
+    private final Supplier<List<Part>> files = Suppliers.memoize(this::readManifest);
 
-    private record DataFile(ListedFile file, String firstTime, String lastTime) {}
+    private record Part(ListedFile file, String firstTime, String lastTime) {}
 
     private record Index(Map<String, TimelineInstant> byRequestedTime) {}
 
@@ -116,9 +118,16 @@ public final class Archive
     {
         return files.get().stream()
                 .filter(file -> file.firstTime().compareTo(time) <= 0)
-                .sorted(comparing(DataFile::lastTime).reversed())
+                .sorted(comparing(Part::lastTime).reversed())
                 .flatMap(file -> instants(file).values().stream().sorted(comparing(TimelineInstant::time).reversed()))
                 .filter(instant -> instant.time().compareTo(time) <= 0);
+    }
+
+    @Override
+    public Optional<String> endOfGapAfter(String time)
+    {
+        // The manifest names every part, so a read of a missing one fails
+        return Optional.empty();
     }
 
     @Override
@@ -135,15 +144,16 @@ public final class Archive
         });
     }
 
-    private List<DataFile> readManifest()
+    private List<Part> readManifest()
     {
         Location pointer = folder.appendPath("_version_");
         Optional<String> version = storage.readIfExists(pointer, MAX_MANIFEST_BYTES).map(content -> content.toStringUtf8().strip());
         Map<String, ListedFile> listing = Maps.uniqueIndex(storage.listFiles(folder), ListedFile::path);
-        // The pointer is missing for a moment while it is replaced
+        // The pointer is missing for a moment while it is replaced, and its manifest can have given way to a newer one. An older one lacks parts
+        int oldestUsable = version.map(Ints::tryParse).orElse(0);
         Optional<ListedFile> manifest = version.map(number -> listing.get("manifest_" + number)).or(() -> listing.values().stream()
-                .filter(file -> file.path().matches("manifest_\\d{1,9}"))
-                .max(comparingInt(file -> Integer.parseInt(file.path().substring("manifest_".length())))));
+                .filter(file -> MANIFEST.matcher(file.path()).matches() && manifestNumber(file) >= oldestUsable)
+                .max(comparingInt(Archive::manifestNumber)));
         if (manifest.isEmpty()) {
             if (version.isPresent()) {
                 throw corrupt(pointer.toString(), "the manifest that it names is missing");
@@ -151,19 +161,24 @@ public final class Archive
             return ImmutableList.of();
         }
         FileBytes bytes = storage.open(folder, manifest.get());
-        ImmutableList.Builder<DataFile> dataFiles = ImmutableList.builder();
+        ImmutableList.Builder<Part> parts = ImmutableList.builder();
         for (JsonNode entry : InstantContent.parse(bytes.name(), readWhole(bytes)).path("files")) {
-            Matcher name = DATA_FILE.matcher(entry.path("fileName").asText());
+            Matcher name = PART.matcher(entry.path("fileName").asText());
             if (!name.matches()) {
                 throw corrupt(bytes.name(), "it lists a file that is no part of an archive");
             }
             ListedFile file = listing.getOrDefault(name.group(), new ListedFile(name.group(), entry.path("fileLen").asLong(), ListedFile.UNKNOWN_TIME));
-            dataFiles.add(new DataFile(file, name.group(1), name.group(2)));
+            parts.add(new Part(file, name.group(1), name.group(2)));
         }
-        return dataFiles.build();
+        return parts.build();
     }
 
-    private Map<String, TimelineInstant> instants(DataFile file)
+    private static int manifestNumber(ListedFile manifest)
+    {
+        return Integer.parseInt(manifest.path().substring("manifest_".length()));
+    }
+
+    private Map<String, TimelineInstant> instants(Part file)
     {
         return cache.get(Index.class, folder, file.file(), () -> readIndex(file.file()), index -> (long) ENTRY_BYTES * index.byRequestedTime().size()).byRequestedTime();
     }
@@ -171,7 +186,7 @@ public final class Archive
     /**
      * Cached apart from the index, which can be too large to keep.
      */
-    private String lastCompletion(DataFile file)
+    private String lastCompletion(Part file)
     {
         return cache.get(
                 LastCompletion.class,

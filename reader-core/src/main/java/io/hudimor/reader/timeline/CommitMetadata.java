@@ -19,19 +19,23 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import io.hudimor.reader.storage.ListedFile;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Comparator.naturalOrder;
 
 /**
  * What a completed write says that it did.
  *
  * @param filesByPartition base and log files, without change logs
+ * @param oldestBase the earliest instant whose files this write built on
  * @param schema Avro JSON
  * @param fieldIds the schema-on-read schema
  */
@@ -39,10 +43,13 @@ public record CommitMetadata(
         String operation,
         ListMultimap<String, WrittenFile> filesByPartition,
         SetMultimap<String, String> replacedFileIdsByPartition,
+        Optional<String> oldestBase,
         Optional<String> schema,
         Optional<String> fieldIds)
 {
     private static final Set<String> TABLE_SERVICES = ImmutableSet.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX");
+    // Writers put words and zeros where there is no earlier commit
+    private static final Pattern REAL_INSTANT = Pattern.compile("[1-9]\\d{13,16}");
     private static final int WRITTEN_FILE_BYTES = 400;
 
     /**
@@ -82,6 +89,7 @@ public record CommitMetadata(
                 text(commit.path("operationType")).orElse("UNKNOWN"),
                 files.build(),
                 replaced.build(),
+                oldestBase(commit),
                 text(extra.path("schema")).filter(schema -> !schema.equals("\"null\"")),
                 text(extra.path("latest_schema")));
     }
@@ -94,14 +102,28 @@ public record CommitMetadata(
         return TABLE_SERVICES.contains(operation);
     }
 
+    public Set<String> touchedPartitions()
+    {
+        return Sets.union(filesByPartition.keySet(), replacedFileIdsByPartition.keySet());
+    }
+
     public CommitMetadata withoutSchema()
     {
-        return new CommitMetadata(operation, filesByPartition, replacedFileIdsByPartition, Optional.empty(), Optional.empty());
+        return new CommitMetadata(operation, filesByPartition, replacedFileIdsByPartition, oldestBase, Optional.empty(), Optional.empty());
     }
 
     public long retainedBytes()
     {
         return (long) WRITTEN_FILE_BYTES * (1 + filesByPartition.size() + replacedFileIdsByPartition.size()) + schema.orElse("").length() + fieldIds.orElse("").length();
+    }
+
+    private static Optional<String> oldestBase(JsonNode commit)
+    {
+        return commit.path("partitionToWriteStats").valueStream()
+                .flatMap(JsonNode::valueStream)
+                .map(stat -> stat.path("prevCommit").asText())
+                .filter(REAL_INSTANT.asMatchPredicate())
+                .min(naturalOrder());
     }
 
     private static Optional<ChangeLogs> changeLogs(JsonNode stat)

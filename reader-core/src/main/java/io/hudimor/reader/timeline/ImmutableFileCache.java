@@ -67,7 +67,7 @@ public final class ImmutableFileCache
         }
     }
 
-    public boolean contains(Class<?> kind, Location folder, ListedFile file)
+    boolean contains(Class<?> kind, Location folder, ListedFile file)
     {
         return cache.asMap().containsKey(new Identity(kind, folder, file));
     }

@@ -42,6 +42,7 @@ public final class Timeline
     private final Location folder;
     private final List<TimelineInstant> instants;
     private final Map<String, TimelineInstant> completedWrites;
+    private final VisibleInstants committed;
 
     private Timeline(Location folder, List<TimelineInstant> instants)
     {
@@ -50,6 +51,7 @@ public final class Timeline
         this.completedWrites = instants.stream()
                 .filter(instant -> instant.isWrite() && instant.isCompleted())
                 .collect(toImmutableMap(TimelineInstant::time, instant -> instant));
+        this.committed = new VisibleInstants(completedWrites.keySet(), completedWrites.isEmpty() ? "" : firstActiveWrite(instants), Optional.empty());
     }
 
     public static Timeline list(Storage storage, Location table, TableProperties properties)
@@ -132,13 +134,17 @@ public final class Timeline
      */
     public VisibleInstants committed()
     {
+        return committed;
+    }
+
+    private static String firstActiveWrite(List<TimelineInstant> instants)
+    {
         // Archival can pass over a savepointed commit, so such a commit does not mark where the archive ends
         Set<String> savepoints = instants.stream()
                 .filter(instant -> instant.action().equals("savepoint"))
                 .map(TimelineInstant::time)
                 .collect(toImmutableSet());
         List<String> writes = instants.stream().filter(TimelineInstant::isWrite).map(TimelineInstant::time).collect(toImmutableList());
-        Optional<String> firstActive = writes.stream().filter(time -> !savepoints.contains(time)).findFirst().or(() -> writes.stream().findFirst());
-        return new VisibleInstants(completedWrites.keySet(), completedWrites.isEmpty() ? "" : firstActive.orElseThrow(), Optional.empty());
+        return writes.stream().filter(time -> !savepoints.contains(time)).findFirst().orElse(writes.getFirst());
     }
 }

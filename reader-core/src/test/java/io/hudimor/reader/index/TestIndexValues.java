@@ -23,6 +23,7 @@ import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.HudiType.Timestamp;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.predicate.Domain;
@@ -52,8 +53,8 @@ final class TestIndexValues
     @Test
     void testPathsThatLeadOut()
     {
-        assertThat(Stream.of("a", "a=1/b=2", "a..b", ".a")).allMatch(FilesIndex::staysInside);
-        assertThat(Stream.of("..", "../a", "a/../../b", "/a", "a//b", "s3://bucket/a", "")).noneMatch(FilesIndex::staysInside);
+        assertThat(Stream.of("a", "a=1/b=2", "a..b", ".a")).allMatch(Storage::staysInside);
+        assertThat(Stream.of("..", "../a", "a/../../b", "/a", "a//b", "s3://bucket/a", "")).noneMatch(Storage::staysInside);
     }
 
     @Test

@@ -47,13 +47,16 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
@@ -133,6 +136,18 @@ final class TestSnapshotPlanner
             }
         }
         assertThat(metrics.count(Counter.INDEX_FAILURES)).isZero();
+    }
+
+    @Test
+    void testCheckThatCrashesIsIncomplete()
+    {
+        Supplier<HudiTable> crash = () -> {
+            throw new IllegalStateException("unforeseen");
+        };
+        assertThat(TableCheck.run(SERVICES, crash, true, Instant.EPOCH)).singleElement().satisfies(finding -> {
+            assertThat(finding.code()).isEqualTo("CHECK_FAILED");
+            assertThat(finding.message()).contains("unforeseen");
+        });
     }
 
     private static SetMultimap<ScanColumn, Domain> values(HudiTable table, FileSlice slice, List<ScanColumn> columns)

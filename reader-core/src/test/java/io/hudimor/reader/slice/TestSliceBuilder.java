@@ -97,7 +97,7 @@ final class TestSliceBuilder
     void testOtherFiles()
     {
         assertThat(files(newer(wrote(".a_20.log.1_0-0-0.cdc", 0, LENGTH, 1)), "a_0-0-0_20_1.cdc.parquet", ".a_0-0-0_20.parquet.crc", "..a_20.log.1.crc", "_SUCCESS", "notes.parquet")).isEmpty();
-        assertThat(newer().build("p", ImmutableList.of(new ListedFile(".a_20.log.1", 0, 1)), true)).isEmpty();
+        assertThat(newer().build("p", DataFile.among(ImmutableList.of(new ListedFile(".a_20.log.1", 0, 1))), true)).isEmpty();
         assertRefused(HUDI_UNSUPPORTED_FILE, () -> files(newer(wrote("part-0.parquet_20_hudiext", 0, LENGTH, 1))), "p/part-0.parquet");
     }
 
@@ -183,18 +183,18 @@ final class TestSliceBuilder
 
     private static CommitMetadata commit(ListMultimap<String, WrittenFile> files, SetMultimap<String, String> replaced)
     {
-        return new CommitMetadata("UPSERT", files, replaced, Optional.empty(), Optional.empty());
+        return new CommitMetadata("UPSERT", files, replaced, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
-    private static List<ListedFile> listing(String... names)
+    private static List<DataFile> listing(String... names)
     {
-        return Stream.of(names).map(name -> new ListedFile(name, LENGTH, 1)).toList();
+        return DataFile.among(Stream.of(names).map(name -> new ListedFile(name, LENGTH, 1)).toList());
     }
 
     private static List<String> files(SliceBuilder builder, String... listed)
     {
         return builder.build("p", listing(listed), true).stream()
-                .flatMap(slice -> Stream.concat(slice.base().map(BaseFile::file).stream(), slice.logs().stream().map(LogFile::file)))
+                .flatMap(FileSlice::files)
                 .map(ListedFile::name)
                 .toList();
     }

@@ -1,0 +1,115 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.index;
+
+import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.TableProperties;
+import io.trino.spi.TrinoException;
+
+import java.util.Optional;
+
+/**
+ * The rules for when an index that can be read could still lose a row. Each objection gives its cause and the way out.
+ *
+ * @param withLogs false for a scan of base files alone
+ */
+record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes, boolean withLogs)
+{
+    static final String PARTITION_STATS = "partition_stats";
+
+    /**
+     * Statistics go by name, so they may be another column's after a rename. Those of a bootstrap skeleton, or of a dropped column, are not the rows'.
+     */
+    static boolean hasTrustedStats(TableLayout table, ScanColumn column)
+    {
+        TableProperties properties = table.properties();
+        return ColumnStats.supports(column.type(), properties)
+                && (table.descriptor().schemaHistory().isEmpty() || column.equals(SliceStats.RECORD_KEY))
+                && properties.get("hoodie.bootstrap.base.path").isEmpty()
+                && !(properties.dropsPartitionColumns() && table.partitions().isPartitionColumn(column));
+    }
+
+    /**
+     * @param index the name of one, or the prefix of a kind
+     */
+    boolean trusts(String index)
+    {
+        return objection(index).isEmpty();
+    }
+
+    Optional<String> objection(String index)
+    {
+        if (index.equals(FilesIndex.NAME)) {
+            return Optional.empty();
+        }
+        if (mergesLogs() && mergeRule().isEmpty()) {
+            return Optional.of("the table's merge is unknown, and may compute values that no file holds. Use a built-in merge mode");
+        }
+        if (index.equals(RecordIndex.NAME)) {
+            return objectionToRecordIndex();
+        }
+        if (index.startsWith(SecondaryIndex.PREFIX)) {
+            return objectionToRecordIndex().or(this::objectionToSecondaryIndexes);
+        }
+        // Hudi 1.0 sums up each group's newest slice even if it is pending, and so leaves out the committed files before it
+        if (index.equals(PARTITION_STATS) && writes.overtookPendingWrite()) {
+            return Optional.of("a write has completed beside a pending one, and may have left files out. Finish the pending write, or roll it back");
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> objectionToRecordIndex()
+    {
+        if (writes.mayRepeatKeys()) {
+            return Optional.of("an insert on the active timeline may have put a key in a second file group. Write with upserts");
+        }
+        if (!withLogs && table.properties().isMergeOnRead()) {
+            return Optional.of("base files alone can show a key that logs have since moved to another group. Read the snapshot");
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> objectionToSecondaryIndexes()
+    {
+        // With several of these indexes, Hudi updates only one when it writes a log. A filled column is not the one that it indexed
+        boolean faulty = mergesLogs() && (
+                metadata.declaredIndexes().stream().filter(name -> name.startsWith(SecondaryIndex.PREFIX)).count() > 1
+                        || mergeRule().orElseThrow().fill() != MergeRule.Fill.NONE);
+        if (faulty || table.descriptor().schemaHistory().isPresent()) {
+            return Optional.of("Hudi does not keep it right beside another secondary index, partial updates or schema-on-read. Drop it");
+        }
+        if (!metadata.has(RecordIndex.NAME)) {
+            return Optional.of("it gives keys, and there is no usable record index to find them by. Build one");
+        }
+        return Optional.empty();
+    }
+
+    private boolean mergesLogs()
+    {
+        return withLogs && table.properties().isMergeOnRead();
+    }
+
+    private Optional<MergeRule> mergeRule()
+    {
+        try {
+            return Optional.of(MergeRules.of(table.location().toString(), table.properties()));
+        }
+        catch (TrinoException _) {
+            return Optional.empty();
+        }
+    }
+}

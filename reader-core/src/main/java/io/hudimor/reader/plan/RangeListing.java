@@ -1,0 +1,71 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.plan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import io.hudimor.reader.slice.DataFile;
+import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.Storage;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * The files directly in one partition, listed for a range of writes and checked for writes that its archive has lost.
+ */
+record RangeListing(String partition, List<ListedFile> files, List<DataFile> dataFiles)
+{
+    /**
+     * Pieces of work that each plan one wanted partition, or only look for lost writes. They may run in any order and at once.
+     *
+     * @param partitions those that the range's writes touched
+     */
+    static <T> List<Supplier<List<T>>> tasks(WriteRange range, Set<String> partitions, Predicate<String> wanted, Function<RangeListing, List<T>> plan)
+    {
+        ImmutableList.Builder<Supplier<List<T>>> tasks = ImmutableList.builder();
+        if (range.precedesArchive()) {
+            // A partition may have been written by lost commits alone
+            FolderListing listing = new FolderListing(range.table(), ImmutableSet.of());
+            listing.folders().stream().filter(folder -> !partitions.contains(folder)).forEach(folder -> tasks.add(() -> {
+                Maps.filterKeys(listing.list(folder), wanted::test).values().forEach(files -> checkKnown(range, files));
+                return ImmutableList.of();
+            }));
+        }
+        partitions.stream().filter(wanted).forEach(partition -> tasks.add(() -> plan.apply(list(range, partition))));
+        return tasks.build();
+    }
+
+    private static RangeListing list(WriteRange range, String partition)
+    {
+        HudiTable table = range.table();
+        List<ListedFile> files = table.storage().listFiles(Storage.resolve(table.location(), partition)).stream()
+                .filter(file -> file.folder().isEmpty())
+                .collect(toImmutableList());
+        List<DataFile> dataFiles = DataFile.among(files);
+        checkKnown(range, dataFiles);
+        return new RangeListing(partition, files, dataFiles);
+    }
+
+    private static void checkKnown(WriteRange range, List<DataFile> files)
+    {
+        range.checkKnown(files.stream().map(file -> file.name().instant()));
+    }
+}
