@@ -69,7 +69,7 @@ final class SystemTables
             return Optional.empty();
         }
         return tables.find(session, tableName)
-                .map(entry -> new TableReport.Subject(session, entry, new Storage(fileSystems.create(session)), () -> tables.open(session, entry)))
+                .map(entry -> new TableReport.Subject(session, entry, new Storage(fileSystems.create(session)), () -> tables.open(session, entry), () -> HudiSessionProperties.isMetadataTableEnabled(session)))
                 .map(subject -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, subject), getClass().getClassLoader()));
     }
 

@@ -50,7 +50,7 @@ final class FindingsReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return TableCheck.run(services, subject.table(), HudiSessionProperties.isMetadataTableEnabled(subject.session()), subject.session().getStart()).stream()
+        return TableCheck.run(services, subject.table(), subject.usesMetadataTable().getAsBoolean(), subject.session().getStart()).stream()
                 .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
     }
 }

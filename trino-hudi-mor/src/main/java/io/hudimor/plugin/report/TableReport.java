@@ -21,6 +21,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.InMemoryRecordSet;
 
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -44,5 +45,5 @@ public interface TableReport
     /**
      * @param table opens it as the rest of the transaction sees it, and throws if it cannot be read. A report can do without
      */
-    record Subject(ConnectorSession session, TableEntry entry, Storage storage, Supplier<HudiTable> table) {}
+    record Subject(ConnectorSession session, TableEntry entry, Storage storage, Supplier<HudiTable> table, BooleanSupplier usesMetadataTable) {}
 }
