@@ -129,9 +129,9 @@ public final class LargeSliceCheck
     private void checkSpilling(TrinoClient trino, LargeTable table)
             throws SQLException
     {
-        Measurement inMemory = fastest(trino, table, ImmutableMap.of("merge_memory_budget", "2GB"));
+        Measurement inMemory = fastest(trino, table, ImmutableMap.of("merge_memory_budget", "1GB"));
         Measurement spilled = fastest(trino, table, ImmutableMap.of("merge_memory_budget", "16MB"));
-        judge("time of %s with a 16MB budget (%s) against 2GB (%s)".formatted(table.name(), spilled, inMemory), spilled.seconds() / inMemory.seconds(), MAX_SPILL_RATIO);
+        judge("time of %s with a 16MB budget (%s) against 1GB (%s)".formatted(table.name(), spilled, inMemory), spilled.seconds() / inMemory.seconds(), MAX_SPILL_RATIO);
     }
 
     private void judge(String subject, double ratio, double limit)

@@ -29,18 +29,20 @@ final class AvroInput
     private final byte[] data;
     private int position;
     private int end;
+    // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them
+    private long itemsLeft;
 
     AvroInput(byte[] data, int position, int end)
     {
         this.data = data;
-        this.position = position;
-        this.end = end;
+        reset(position, end);
     }
 
     void reset(int newPosition, int newEnd)
     {
         position = newPosition;
         end = newEnd;
+        itemsLeft = newEnd - newPosition;
     }
 
     byte[] data()
@@ -110,7 +112,10 @@ final class AvroInput
         if (count < 0) {
             readLong();
         }
-        return checkRemaining(Math.abs(count));
+        int items = checkRemaining(Math.abs(count));
+        itemsLeft -= items;
+        checkArgument(items == 0 || itemsLeft >= 0, "a record counts more items than it has bytes");
+        return items;
     }
 
     /**

@@ -50,6 +50,7 @@ final class SliceFiles
     private final FileSlice slice;
     private final FormatOptions options;
     private final Location folder;
+    private final String name;
     private final Supplier<Optional<ColumnarFile>> base;
     private volatile long retainedBytes;
 
@@ -60,6 +61,7 @@ final class SliceFiles
         this.slice = slice;
         this.options = options;
         this.folder = Storage.resolve(table.location(), slice.partition());
+        this.name = folder.appendPath(slice.firstFile().path()).toString();
         this.base = Suppliers.memoize(() -> {
             Optional<ColumnarFile> opened = slice.base().map(this::openBase);
             retainedBytes = opened.map(ColumnarFile::retainedBytes).orElse(0L);
@@ -82,7 +84,7 @@ final class SliceFiles
      */
     String name()
     {
-        return folder.appendPath(slice.firstFile().path()).toString();
+        return name;
     }
 
     Optional<ColumnarFile> base()
