@@ -30,7 +30,7 @@ final class AvroInput
     private int position;
     private int end;
     // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them
-    private long itemsLeft;
+    private int itemsLeft;
 
     AvroInput(byte[] data, int position, int end)
     {
@@ -113,8 +113,8 @@ final class AvroInput
             readLong();
         }
         int items = checkRemaining(Math.abs(count));
+        checkArgument(items <= itemsLeft, "a record counts more items than it has bytes");
         itemsLeft -= items;
-        checkArgument(items == 0 || itemsLeft >= 0, "a record counts more items than it has bytes");
         return items;
     }
 

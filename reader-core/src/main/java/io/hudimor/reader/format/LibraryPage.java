@@ -15,6 +15,7 @@ package io.hudimor.reader.format;
 
 import io.hudimor.reader.schema.LazyPage;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.IntArrayBlock;
 import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.connector.SourcePage;
@@ -24,6 +25,7 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 
 import static io.hudimor.reader.error.FileErrors.undecodable;
+import static io.trino.spi.block.DictionaryBlock.createProjectedDictionaryBlock;
 
 /**
  * A page of Trino's Parquet or ORC reader, whose failures name the file.
@@ -58,6 +60,14 @@ final class LibraryPage
             // Numbers are cheaper to copy once than to reach through a dictionary in every operator
             if (block instanceof LongArrayBlock || block instanceof IntArrayBlock) {
                 return block.copyPositions(selected, 0, selected.length);
+            }
+            // A dictionary block's own selection also counts the entries in use, twice
+            if (block instanceof DictionaryBlock words) {
+                int[] ids = new int[selected.length];
+                for (int position = 0; position < ids.length; position++) {
+                    ids[position] = words.getRawIds()[words.getRawIdsOffset() + selected[position]];
+                }
+                return createProjectedDictionaryBlock(ids.length, words.getDictionary(), ids, words.getDictionarySourceId());
             }
             return block.getPositions(selected, 0, selected.length);
         }

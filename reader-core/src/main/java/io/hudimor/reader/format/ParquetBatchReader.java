@@ -52,13 +52,13 @@ final class ParquetBatchReader
     private final String file;
     private final AggregatedMemoryContext memory = newSimpleAggregatedMemoryContext();
     private final ParquetReader reader;
-    private final Optional<GzipKeyColumn> keys;
+    private final Optional<KeyColumn> keys;
     // The rows that the reader has yet to return, in order
     private final Deque<Rows> remaining = new ArrayDeque<>();
 
     private record Rows(int start, int end) {}
 
-    ParquetBatchReader(Optional<String> createdBy, List<Column> columns, List<RowGroupInfo> rowGroups, ParquetDataSource source, ParquetReaderOptions options, TupleDomainParquetPredicate predicate, Optional<GzipKeyColumn> keys)
+    ParquetBatchReader(Optional<String> createdBy, List<Column> columns, List<RowGroupInfo> rowGroups, ParquetDataSource source, ParquetReaderOptions options, TupleDomainParquetPredicate predicate, Optional<KeyColumn> keys)
             throws IOException
     {
         file = source.getId().toString();
@@ -136,7 +136,7 @@ final class ParquetBatchReader
     @Override
     public long retainedBytes()
     {
-        return memory.getBytes() + keys.map(GzipKeyColumn::retainedBytes).orElse(0L);
+        return memory.getBytes() + keys.map(KeyColumn::retainedBytes).orElse(0L);
     }
 
     @Override

@@ -68,6 +68,7 @@ import static io.trino.parquet.ParquetTypeUtils.constructField;
 import static io.trino.parquet.ParquetTypeUtils.getColumnIO;
 import static io.trino.parquet.ParquetTypeUtils.lookupColumnByName;
 import static io.trino.parquet.predicate.PredicateUtils.getFilteredRowGroups;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 final class ParquetFile
@@ -213,14 +214,14 @@ final class ParquetFile
             }
             Optional<String> createdBy = Optional.ofNullable(footer.getFileMetaData().getCreatedBy());
             // A merge asks for the key first. A predicate could skip pages
-            if (domains.isAll() && !read.isEmpty() && read.getFirst().name().equals(MetaColumns.RECORD_KEY) && read.getFirst().field() instanceof PrimitiveField key) {
+            if (domains.isAll() && !read.isEmpty() && read.getFirst().name().equals(MetaColumns.RECORD_KEY) && read.getFirst().field() instanceof PrimitiveField key && key.getType().equals(VARCHAR)) {
                 List<ColumnChunkMetadata> chunks = new ArrayList<>();
                 for (RowGroupInfo group : matching) {
                     chunks.add(group.prunedBlockMetadata().getColumnChunkMetaData(key.getDescriptor()));
                     checkArgument(chunks.getLast().getValueCount() == group.prunedBlockMetadata().getRowCount(), "a row group has more or fewer record keys than rows");
                 }
-                if (chunks.stream().allMatch(GzipKeyColumn::canRead)) {
-                    GzipKeyColumn keys = new GzipKeyColumn(key, chunks, createdBy, source, options);
+                if (chunks.stream().allMatch(KeyColumn::canRead)) {
+                    KeyColumn keys = new KeyColumn(key.getDescriptor(), chunks, createdBy, source, options);
                     return new ParquetBatchReader(createdBy, read.subList(1, read.size()), matching, source, options, filter, Optional.of(keys));
                 }
             }

@@ -13,21 +13,31 @@
  */
 package io.hudimor.reader.merge;
 
+import it.unimi.dsi.fastutil.bytes.ByteArrays;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
 import static io.airlift.slice.SizeOf.sizeOf;
-import static java.lang.Math.max;
+import static java.lang.Math.addExact;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 /**
- * An open-addressing hash table.
+ * An open-addressing hash table. Its time goes into cache misses, so a key lies in one piece with its number.
  */
 final class HashKeyIndex
         implements KeyIndex
 {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     private static final int MIN_CAPACITY = 16;
     private static final int SLOTS_PER_KEY = 2;
     private static final int KEYS_PER_FILTER_WORD = 4;
 
-    private final Values keys;
-    // The low half of the key's hash above its number plus one, so that a slot of 0 is free
+    private final boolean text;
+    // Each key's number, and then the key
+    private byte[] entries = new byte[MIN_CAPACITY];
+    private int usedBytes;
+    // The low half of the key's hash above the key's offset, which is never 0, so that a slot of 0 is free
     private long[] slots = new long[MIN_CAPACITY * SLOTS_PER_KEY];
     // Two bits for each key. Most base rows have no log record, and this stays in the processor's cache where the slots do not
     private long[] filter = {};
@@ -35,8 +45,7 @@ final class HashKeyIndex
 
     HashKeyIndex(boolean text)
     {
-        keys = Values.empty(text);
-        keys.resize(MIN_CAPACITY);
+        this.text = text;
     }
 
     @Override
@@ -48,6 +57,11 @@ final class HashKeyIndex
     @Override
     public Values keys()
     {
+        Values keys = Values.over(entries, text, size);
+        int offset = 0;
+        for (int number = 0; number < size; number++) {
+            offset = keys.read(number, offset + Integer.BYTES);
+        }
         return keys;
     }
 
@@ -61,11 +75,10 @@ final class HashKeyIndex
         capacity = Integer.highestOneBit(size + additional - 1) << 1;
         long[] old = slots;
         slots = new long[capacity * SLOTS_PER_KEY];
-        keys.resize(capacity);
         int mask = slots.length - 1;
         for (long entry : old) {
             if (entry != 0) {
-                int slot = (int) (entry >>> Integer.SIZE) & mask;
+                int slot = hashOf(entry) & mask;
                 while (slots[slot] != 0) {
                     slot = (slot + 1) & mask;
                 }
@@ -84,14 +97,16 @@ final class HashKeyIndex
             numbers[index] = (int) slots[(int) from.hash(index) & (slots.length - 1)];
         }
         for (int index = 0; index < count; index++) {
-            int hash = (int) from.hash(index);
-            int slot = probe(hash, from, index);
+            int slot = probe(from, index);
             if (slots[slot] == 0) {
-                keys.set(size, from, index);
+                int offset = usedBytes + Integer.BYTES;
+                entries = ByteArrays.grow(entries, addExact(offset, from.writtenSize(index)));
+                INTS.set(entries, usedBytes, size);
+                usedBytes = from.write(index, entries, offset);
                 size++;
-                slots[slot] = ((long) hash << Integer.SIZE) | size;
+                slots[slot] = (from.hash(index) << Integer.SIZE) | offset;
             }
-            numbers[index] = (int) slots[slot] - 1;
+            numbers[index] = numberOf(slots[slot]);
         }
         return numbers;
     }
@@ -102,20 +117,22 @@ final class HashKeyIndex
         int[] indexes = new int[count];
         int candidates = filter(from, count, indexes);
         int[] numbers = new int[candidates];
-        // As above, in passes that let the misses of the slots, and then of the keys, overlap
+        // As above, in passes that let the misses of the slots, and then of both ends of the keys, overlap
         for (int candidate = 0; candidate < candidates; candidate++) {
             numbers[candidate] = (int) slots[(int) from.hash(indexes[candidate]) & (slots.length - 1)];
         }
         for (int candidate = 0; candidate < candidates; candidate++) {
-            numbers[candidate] = keys.touch(max(0, numbers[candidate] - 1));
+            int offset = numbers[candidate];
+            numbers[candidate] = entries[offset] + entries[Math.min(offset + from.writtenSize(indexes[candidate]), entries.length) - 1];
         }
         int found = 0;
         for (int candidate = 0; candidate < candidates; candidate++) {
-            int index = indexes[candidate];
-            int number = (int) slots[probe((int) from.hash(index), from, index)] - 1;
-            indexes[found] = index;
-            numbers[found] = number;
-            found += number >= 0 ? 1 : 0;
+            long entry = slots[probe(from, indexes[candidate])];
+            if (entry != 0) {
+                indexes[found] = indexes[candidate];
+                numbers[found] = numberOf(entry);
+                found++;
+            }
         }
         return new Matches(found, indexes, numbers);
     }
@@ -127,14 +144,13 @@ final class HashKeyIndex
     {
         if (filter.length == 0) {
             filter = new long[slots.length / SLOTS_PER_KEY / KEYS_PER_FILTER_WORD];
-            for (int key = 0; key < size; key++) {
-                long hash = keys.hash(key);
-                filter[filterWord(hash)] |= filterBits(hash);
+            for (long entry : slots) {
+                filter[filterWord(hashOf(entry))] |= filterBits(hashOf(entry));
             }
         }
         int found = 0;
         for (int index = 0; index < count; index++) {
-            long hash = from.hash(index);
+            int hash = (int) from.hash(index);
             candidates[found] = index;
             // Adds 1 if no bit is missing, without a branch to mispredict
             found += Long.numberOfTrailingZeros(filterBits(hash) & ~filter[filterWord(hash)]) >>> 6;
@@ -145,15 +161,16 @@ final class HashKeyIndex
     @Override
     public long retainedBytes()
     {
-        return sizeOf(slots) + sizeOf(filter) + keys.retainedBytes();
+        return sizeOf(slots) + sizeOf(filter) + sizeOf(entries);
     }
 
-    private int probe(int hash, Values from, int index)
+    private int probe(Values from, int index)
     {
+        int hash = (int) from.hash(index);
         int mask = slots.length - 1;
         int slot = hash & mask;
         for (long entry = slots[slot]; entry != 0; entry = slots[slot]) {
-            if ((int) (entry >>> Integer.SIZE) == hash && keys.isSameKey((int) entry - 1, from, index)) {
+            if (hashOf(entry) == hash && from.isWrittenAt(index, entries, (int) entry)) {
                 break;
             }
             slot = (slot + 1) & mask;
@@ -161,13 +178,23 @@ final class HashKeyIndex
         return slot;
     }
 
-    private int filterWord(long hash)
+    private int numberOf(long entry)
     {
-        return (int) hash & (filter.length - 1);
+        return (int) INTS.get(entries, (int) entry - Integer.BYTES);
     }
 
-    private static long filterBits(long hash)
+    private static int hashOf(long entry)
     {
-        return (1L << (hash >>> 32)) | (1L << (hash >>> 38));
+        return (int) (entry >>> Integer.SIZE);
+    }
+
+    private int filterWord(int hash)
+    {
+        return hash & (filter.length - 1);
+    }
+
+    private static long filterBits(int hash)
+    {
+        return (1L << (hash >>> 20)) | (1L << (hash >>> 26));
     }
 }

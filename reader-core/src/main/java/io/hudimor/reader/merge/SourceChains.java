@@ -71,6 +71,11 @@ final class SourceChains
         lastLinks[survivor] = link;
     }
 
+    int first(int survivor)
+    {
+        return firstRows[survivor];
+    }
+
     /**
      * The list is reused by the next call.
      */

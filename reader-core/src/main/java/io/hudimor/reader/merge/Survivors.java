@@ -45,6 +45,9 @@ final class Survivors
     private final SourceChains sources = new SourceChains();
     private int[] flags = {};
     private int consumed;
+    // Means nothing, but loads must be stored to happen
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
 
     interface Sink
     {
@@ -131,6 +134,11 @@ final class Survivors
     void resolve(Changes base, Resolution.Builder resolution)
     {
         KeyIndex.Matches matches = index.find(base.keys, base.count);
+        // These loads do not wait for one another, so their cache misses overlap
+        for (int match = 0; match < matches.count(); match++) {
+            int survivor = matches.numbers()[match];
+            prefetched += flags[survivor] + orderings.number(survivor) + sources.first(survivor);
+        }
         for (int match = 0; match < matches.count(); match++) {
             int survivor = matches.numbers()[match];
             if (!has(flags[survivor], CONSUMED)) {
@@ -195,10 +203,11 @@ final class Survivors
      */
     void export(Sink sink)
     {
+        Values keys = index.keys();
         for (int survivor = 0; survivor < index.size(); survivor++) {
             IntList rows = sources.of(survivor);
             for (int source = 0; source < rows.size(); source++) {
-                sink.add(rows.getInt(source), source == 0 ? flags[survivor] : CONTINUES, index.keys(), orderings, survivor);
+                sink.add(rows.getInt(source), source == 0 ? flags[survivor] : CONTINUES, keys, orderings, survivor);
             }
         }
     }

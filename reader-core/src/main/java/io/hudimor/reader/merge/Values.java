@@ -14,7 +14,6 @@
 package io.hudimor.reader.merge;
 
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 
@@ -36,6 +35,7 @@ final class Values
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     // Random, so that no table can be written to collide
     private static final long SEED = ThreadLocalRandom.current().nextLong();
+    private static final long LENGTH_SEED = ThreadLocalRandom.current().nextLong();
     private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
     private static final int[] NO_OFFSETS = {};
     private static final byte[] NO_BYTES = {};
@@ -71,10 +71,13 @@ final class Values
         int[] offsets = texts.getRawOffsets();
         int base = texts.getRawArrayBase();
         int shift = texts.getRawSlice().byteArrayOffset();
+        if (block == texts && shift == 0) {
+            return new Values(true, new long[count], texts.getRawSlice().byteArray(), Arrays.copyOfRange(offsets, base, base + count), Arrays.copyOfRange(offsets, base + 1, base + count + 1));
+        }
         int[] starts = new int[count];
         int[] ends = new int[count];
         for (int index = 0; index < count; index++) {
-            int position = base + (block instanceof ValueBlock ? index : block.getUnderlyingValuePosition(index));
+            int position = base + block.getUnderlyingValuePosition(index);
             starts[index] = shift + offsets[position];
             ends[index] = shift + offsets[position + 1];
         }
@@ -135,20 +138,6 @@ final class Values
     long hash(int index)
     {
         return text ? numbers[index] : mix(numbers[index] ^ SEED, MULTIPLIER);
-    }
-
-    /**
-     * Brings a value into the processor's cache. The result means nothing, but must be stored for the loads to happen.
-     */
-    int touch(int index)
-    {
-        return (int) numbers[index] + (text && starts[index] < ends[index] ? bytes[starts[index]] : 0);
-    }
-
-    boolean isSameKey(int index, Values other, int otherIndex)
-    {
-        return numbers[index] == other.numbers[otherIndex] &&
-                (!text || Arrays.equals(bytes, starts[index], ends[index], other.bytes, other.starts[otherIndex], other.ends[otherIndex]));
     }
 
     int compare(int index, Values other, int otherIndex)
@@ -216,6 +205,33 @@ final class Values
         return ends[index];
     }
 
+    /**
+     * Whether {@link #write} put the same key at this offset.
+     */
+    boolean isWrittenAt(int index, byte[] chunk, int offset)
+    {
+        if (numbers[index] != word(chunk, offset)) {
+            return false;
+        }
+        if (!text) {
+            return true;
+        }
+        int start = starts[index];
+        int length = ends[index] - start;
+        int written = offset + Long.BYTES + Integer.BYTES;
+        if (length != (int) INTS.get(chunk, offset + Long.BYTES)) {
+            return false;
+        }
+        if (length < Long.BYTES) {
+            return shortText(bytes, start, start + length) == shortText(chunk, written, written + length);
+        }
+        long differences = word(bytes, start + length - Long.BYTES) ^ word(chunk, written + length - Long.BYTES);
+        for (int position = 0; position < length - Long.BYTES; position += Long.BYTES) {
+            differences |= word(bytes, start + position) ^ word(chunk, written + position);
+        }
+        return differences == 0;
+    }
+
     long retainedBytes()
     {
         return sizeOf(numbers) + sizeOf(bytes) + sizeOf(starts) + sizeOf(ends);
@@ -224,21 +240,34 @@ final class Values
     // Keys are short, and XXH64 spends most of its time on such keys in its tail and its final mixing
     private static long hashBytes(byte[] data, int start, int end)
     {
-        long hash = SEED + (end - start);
-        int position = start;
-        for (; position <= end - Long.BYTES; position += Long.BYTES) {
-            hash = mix(hash ^ (long) LONGS.get(data, position), MULTIPLIER);
+        long hash = LENGTH_SEED + (end - start);
+        if (end - start < Long.BYTES) {
+            return mix(mix(shortText(data, start, end) ^ SEED, hash), MULTIPLIER);
         }
-        long tail = 0;
-        if (position <= data.length - Long.BYTES) {
-            tail = (long) LONGS.get(data, position) & ((1L << (Byte.SIZE * (end - position))) - 1);
+        for (int position = start; end - position > 2 * Long.BYTES; position += 2 * Long.BYTES) {
+            hash = mix(word(data, position) ^ SEED, word(data, position + Long.BYTES) ^ hash);
         }
-        else {
-            for (int index = end - 1; index >= position; index--) {
-                tail = (tail << Byte.SIZE) | (data[index] & 0xFF);
-            }
+        return mix(mix(word(data, Math.max(start, end - 2 * Long.BYTES)) ^ SEED, word(data, end - Long.BYTES) ^ hash), MULTIPLIER);
+    }
+
+    /**
+     * Fewer than eight bytes, as a number.
+     */
+    private static long shortText(byte[] data, int start, int end)
+    {
+        if (start <= data.length - Long.BYTES) {
+            return word(data, start) & ((1L << (Byte.SIZE * (end - start))) - 1);
         }
-        return mix(mix(hash, MULTIPLIER) ^ tail, MULTIPLIER);
+        long text = 0;
+        for (int index = end - 1; index >= start; index--) {
+            text = (text << Byte.SIZE) | (data[index] & 0xFF);
+        }
+        return text;
+    }
+
+    private static long word(byte[] data, int position)
+    {
+        return (long) LONGS.get(data, position);
     }
 
     private static long mix(long left, long right)
