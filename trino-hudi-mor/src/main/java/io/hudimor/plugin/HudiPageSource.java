@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.EnumSet;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.Duration;
 import io.hudimor.reader.read.ReadMetrics;
@@ -40,6 +43,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 final class HudiPageSource
         implements ConnectorPageSource
 {
+    // The engine asks for the metrics after every page
+    private static final Map<Counter, String> COUNTER_NAMES = Maps.toMap(EnumSet.allOf(Counter.class), counter -> UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()));
+    private static final Map<Phase, String> PHASE_NAMES = Maps.toMap(EnumSet.allOf(Phase.class), phase -> UPPER_UNDERSCORE.to(LOWER_CAMEL, phase.name()) + "Time");
+
     private final RowSource reader;
     private final ReadMetrics readMetrics;
     private final PageMapping toColumns;
@@ -97,13 +104,9 @@ final class HudiPageSource
     @Override
     public Metrics getMetrics()
     {
-        ImmutableMap.Builder<String, Metric<?>> metrics = ImmutableMap.builder();
-        for (Counter counter : Counter.values()) {
-            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()), new LongCount(readMetrics.count(counter)));
-        }
-        for (Phase phase : Phase.values()) {
-            metrics.put(UPPER_UNDERSCORE.to(LOWER_CAMEL, phase.name()) + "Time", new DurationTiming(new Duration(readMetrics.nanos(phase), NANOSECONDS)));
-        }
+        ImmutableMap.Builder<String, Metric<?>> metrics = ImmutableMap.builderWithExpectedSize(COUNTER_NAMES.size() + PHASE_NAMES.size());
+        COUNTER_NAMES.forEach((counter, name) -> metrics.put(name, new LongCount(readMetrics.count(counter))));
+        PHASE_NAMES.forEach((phase, name) -> metrics.put(name, new DurationTiming(new Duration(readMetrics.nanos(phase), NANOSECONDS))));
         return new Metrics(metrics.buildOrThrow());
     }
 
