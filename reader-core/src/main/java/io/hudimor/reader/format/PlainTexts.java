@@ -43,8 +43,8 @@ final class PlainTexts
 {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
-    // A call to copy a short text costs more than copying this many bytes, whatever follows the text
-    private static final int STRIDE = 2 * Long.BYTES;
+    // A call to copy a short text costs more than copying this many bytes, whatever follows the text. A UUID fits
+    private static final int STRIDE = 5 * Long.BYTES;
 
     private final Iterator<Page> pages;
     private final boolean hasDefinitionLevels;
@@ -98,23 +98,18 @@ final class PlainTexts
             int to = offsets[index];
             int length = offsets[index + 1] - to;
             from += Integer.BYTES;
-            if (length <= 2 * STRIDE && from <= page.length - 2 * STRIDE) {
-                copyStride(page, from, bytes, to);
-                if (length > STRIDE) {
-                    copyStride(page, from + STRIDE, bytes, to + STRIDE);
-                }
+            if (length <= STRIDE && from <= page.length - STRIDE) {
+                LONGS.set(bytes, to, (long) LONGS.get(page, from));
+                LONGS.set(bytes, to + 8, (long) LONGS.get(page, from + 8));
+                LONGS.set(bytes, to + 16, (long) LONGS.get(page, from + 16));
+                LONGS.set(bytes, to + 24, (long) LONGS.get(page, from + 24));
+                LONGS.set(bytes, to + 32, (long) LONGS.get(page, from + 32));
             }
             else {
                 System.arraycopy(page, from, bytes, to, length);
             }
             from += length;
         }
-    }
-
-    private static void copyStride(byte[] source, int from, byte[] target, int to)
-    {
-        LONGS.set(target, to, (long) LONGS.get(source, from));
-        LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
     }
 
     private void seek(long wanted)

@@ -20,6 +20,7 @@ import java.lang.invoke.VarHandle;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 import static java.lang.Math.addExact;
+import static java.lang.Math.min;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 /**
@@ -123,7 +124,7 @@ final class HashKeyIndex
         }
         for (int candidate = 0; candidate < candidates; candidate++) {
             int offset = numbers[candidate];
-            numbers[candidate] = entries[offset] + entries[Math.min(offset + from.writtenSize(indexes[candidate]), entries.length) - 1];
+            numbers[candidate] = entries[offset] + entries[min(offset + from.writtenSize(indexes[candidate]), entries.length) - 1];
         }
         int found = 0;
         for (int candidate = 0; candidate < candidates; candidate++) {

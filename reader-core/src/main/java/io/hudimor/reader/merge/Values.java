@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static java.lang.Math.min;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 /**
@@ -225,11 +226,7 @@ final class Values
         if (length < Long.BYTES) {
             return shortText(bytes, start, start + length) == shortText(chunk, written, written + length);
         }
-        long differences = word(bytes, start + length - Long.BYTES) ^ word(chunk, written + length - Long.BYTES);
-        for (int position = 0; position < length - Long.BYTES; position += Long.BYTES) {
-            differences |= word(bytes, start + position) ^ word(chunk, written + position);
-        }
-        return differences == 0;
+        return isSameLongText(bytes, start, chunk, written, length);
     }
 
     long retainedBytes()
@@ -237,17 +234,36 @@ final class Values
         return sizeOf(numbers) + sizeOf(bytes) + sizeOf(starts) + sizeOf(ends);
     }
 
-    // Keys are short, and XXH64 spends most of its time on such keys in its tail and its final mixing
+    // Keys are short, and XXH64 spends most of its time on such keys in its tail and its final mixing.
+    // Each length has its own method, as the JIT inlines nothing into a branch that earlier tables rarely took
     private static long hashBytes(byte[] data, int start, int end)
     {
+        return mix(end - start < Long.BYTES ? hashShortText(data, start, end) : hashLongText(data, start, end), MULTIPLIER);
+    }
+
+    private static long hashShortText(byte[] data, int start, int end)
+    {
+        return mix(shortText(data, start, end) ^ SEED, LENGTH_SEED + (end - start));
+    }
+
+    private static long hashLongText(byte[] data, int start, int end)
+    {
         long hash = LENGTH_SEED + (end - start);
-        if (end - start < Long.BYTES) {
-            return mix(mix(shortText(data, start, end) ^ SEED, hash), MULTIPLIER);
+        for (int position = start; position < end; position += 2 * Long.BYTES) {
+            // The last words overlap those before them
+            hash = mix(word(data, min(position, end - Long.BYTES)) ^ SEED, word(data, min(position + Long.BYTES, end - Long.BYTES)) ^ hash);
         }
-        for (int position = start; end - position > 2 * Long.BYTES; position += 2 * Long.BYTES) {
-            hash = mix(word(data, position) ^ SEED, word(data, position + Long.BYTES) ^ hash);
+        return hash;
+    }
+
+    private static boolean isSameLongText(byte[] left, int leftStart, byte[] right, int rightStart, int length)
+    {
+        long differences = 0;
+        for (int position = 0; position < length; position += Long.BYTES) {
+            int offset = min(position, length - Long.BYTES);
+            differences |= word(left, leftStart + offset) ^ word(right, rightStart + offset);
         }
-        return mix(mix(word(data, Math.max(start, end - 2 * Long.BYTES)) ^ SEED, word(data, end - Long.BYTES) ^ hash), MULTIPLIER);
+        return differences == 0;
     }
 
     /**
