@@ -161,6 +161,11 @@ public final class ChangeEncoder
         return rule.fill() == Fill.HISTORY;
     }
 
+    boolean needsAllBaseRows()
+    {
+        return keys.isPresent() && keys.get().needsAllRows();
+    }
+
     boolean hasTextKeys()
     {
         return keys.isPresent();

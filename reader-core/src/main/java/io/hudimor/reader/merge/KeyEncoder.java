@@ -115,6 +115,14 @@ final class KeyEncoder
         return ofTexts(file, bare.build());
     }
 
+    /**
+     * Whether any row could still make a delete ambiguous.
+     */
+    boolean needsAllRows()
+    {
+        return hasDeleteWithOnePrefix && columns.getFirst().type() == Scalar.STRING;
+    }
+
     private void noteValuesWithPrefix(String file, Block values)
     {
         for (int position = 0; deletePrefix.length() > 0 && !hasValueWithPrefix && position < values.getPositionCount(); position++) {
@@ -125,7 +133,7 @@ final class KeyEncoder
 
     /**
      * Where values themselves start with {@code f:}, a delete of {@code f:v} can mean either {@code v} or {@code f:v}.
-     * This sees only the rows that the merge reads, which are all of them if {@code v} is not there.
+     
      */
     private void checkUnambiguous(String file)
     {

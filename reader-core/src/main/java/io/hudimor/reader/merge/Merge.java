@@ -24,11 +24,13 @@ public final class Merge
         implements AutoCloseable
 {
     private final Resolution.Builder resolution = new Resolution.Builder();
+    private final ChangeEncoder encoder;
     private final SpillStore spill;
     private final SpillingSurvivors survivors;
 
     public Merge(ChangeEncoder encoder, int baseRows, long budgetBytes, SpillStore spill)
     {
+        this.encoder = encoder;
         this.spill = requireNonNull(spill, "spill is null");
         boolean direct = !encoder.hasTextKeys() && (long) baseRows * Integer.BYTES <= budgetBytes / 4;
         KeyIndex index = direct ? new PositionIndex(baseRows) : new HashKeyIndex(encoder.hasTextKeys());
@@ -42,7 +44,7 @@ public final class Merge
 
     public boolean needsBaseRows()
     {
-        return survivors.needsBaseRows();
+        return survivors.needsBaseRows() || encoder.needsAllBaseRows();
     }
 
     public void addBaseRows(Changes rows)

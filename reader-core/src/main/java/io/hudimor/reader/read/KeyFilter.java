@@ -67,6 +67,10 @@ final class KeyFilter
     static KeyFilter of(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
         TableProperties properties = table.properties();
+        // Which key a delete means can then depend on the other keys
+        if (!properties.storesRecordKeys() && properties.mayNameOnlyKeyField()) {
+            return ALL;
+        }
         Set<ScanColumn> columns = new HashSet<>();
         if (properties.storesRecordKeys()) {
             columns.add(RECORD_KEY);

@@ -18,6 +18,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.log.LogBlock.Header;
 import io.hudimor.reader.read.SlicePart;
+import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.TableProperties;
@@ -213,6 +214,13 @@ final class TestMergeRules
             assertThat(table.apply("y").withLog(1, deletes("text:x")).read("101")).containsExactly("[2, y]");
             assertThat(table.apply("text:x").withLog(1, deletes("text:text:x")).read("101")).containsExactly("[1, x]");
             assertRefused(HUDI_UNSUPPORTED_MERGE, () -> ambiguous.read("101"), "start with 'text:'");
+
+            // The row that makes it ambiguous comes after the only match, or fails the filter
+            HandmadeSlice both = table.apply("text:x").withLog(1, deletes("text:x"));
+            assertRefused(HUDI_UNSUPPORTED_MERGE, () -> both.read("101"), "start with 'text:'");
+            TupleDomain<ScanColumn> filter = TupleDomain.withColumnDomains(ImmutableMap.of(both.column("text"), Domain.singleValue(VARCHAR, utf8Slice("x"))));
+            SliceScan filtered = both.scan(HandmadeSlice.completed("101"), SlicePart.WHOLE, both.dataColumns(), filter, TupleDomain.all());
+            assertRefused(HUDI_UNSUPPORTED_MERGE, () -> both.read(HandmadeSlice.newReaders(Path.of("unused")), filtered, HandmadeSlice.cached()), "start with 'text:'");
         }
         else {
             assertThat(ambiguous.read("101")).containsExactly("[1, x]");
