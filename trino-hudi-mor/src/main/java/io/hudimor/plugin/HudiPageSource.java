@@ -13,10 +13,8 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.collect.Maps;
-import java.util.Map;
-import java.util.EnumSet;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.airlift.units.Duration;
 import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadMetrics.Counter;
@@ -34,6 +32,8 @@ import io.trino.spi.metrics.Metric;
 import io.trino.spi.metrics.Metrics;
 import org.jspecify.annotations.Nullable;
 
+import java.util.EnumSet;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 import static com.google.common.base.CaseFormat.LOWER_CAMEL;

@@ -98,9 +98,9 @@ final class HudiPageSourceProvider
         HudiTableHandle table = (HudiTableHandle) handle;
         TableLayout layout = table.layout();
         // A split that stops early must not count rows that a filter would have dropped
-        TupleDomain<ScanColumn> dynamic = table.limit().isPresent() ? TupleDomain.all() : columns.toScanColumns(layout, dynamicFilter.getCurrentPredicate());
+        TupleDomain<ScanColumn> dynamic = table.limit().isPresent() ? TupleDomain.all() : columns.toPruningPredicate(session, layout, dynamicFilter.getCurrentPredicate());
         // A range from a join mostly spans all keys, and a merge that it narrowed could not be cached
-        TupleDomain<ScanColumn> predicate = columns.toScanColumns(layout, table.predicate()).intersect(dynamic.filter((_, domain) -> domain.isNullableDiscreteSet()));
+        TupleDomain<ScanColumn> predicate = columns.toPruningPredicate(session, layout, table.predicate()).intersect(dynamic.filter((_, domain) -> domain.isNullableDiscreteSet()));
         TrinoFileSystem fileSystem = fileSystems.create(session);
         FileSlice slice = split instanceof ChangeSplit changes ? changes.change().slices().getFirst() : ((HudiSplit) split).slice();
         SplitConstants constants = split instanceof ChangeSplit changes ? SplitConstants.of(changes.change()) : SplitConstants.of(fileSystem, layout.location(), slice);

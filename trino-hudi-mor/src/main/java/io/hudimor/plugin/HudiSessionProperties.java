@@ -36,6 +36,7 @@ final class HudiSessionProperties
     private static final String MERGE_CACHE_ENABLED = "merge_cache_enabled";
     private static final String RECORD_POSITIONS_ENABLED = "record_positions_enabled";
     private static final String METADATA_TABLE_ENABLED = "metadata_table_enabled";
+    private static final String KEY_PRUNING_ENABLED = "key_pruning_enabled";
     private static final String TABLE_STATISTICS_ENABLED = "table_statistics_enabled";
     private static final String DYNAMIC_FILTERING_WAIT_TIMEOUT = "dynamic_filtering_wait_timeout";
     private static final String MAX_SPLIT_SIZE = "max_split_size";
@@ -51,6 +52,7 @@ final class HudiSessionProperties
                 .add(booleanProperty(MERGE_CACHE_ENABLED, "Reuse the outcome of a merge in later queries", config.isMergeCacheEnabled(), false))
                 .add(booleanProperty(RECORD_POSITIONS_ENABLED, "Merge by row position where the logs record it", config.isRecordPositionsEnabled(), false))
                 .add(booleanProperty(METADATA_TABLE_ENABLED, "Find and prune files with the metadata table, where there is one", indexes.isMetadataTableEnabled(), false))
+                .add(booleanProperty(KEY_PRUNING_ENABLED, "Take a filter on the fields of the record key as a filter on the stored key", indexes.isKeyPruningEnabled(), false))
                 .add(booleanProperty(TABLE_STATISTICS_ENABLED, "Give the optimizer estimates of rows and values", indexes.isTableStatisticsEnabled(), false))
                 .add(durationProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, "How long the planning of splits waits for the filters of joins", indexes.getDynamicFilteringWaitTimeout(), false))
                 .add(positiveSize(MAX_SPLIT_SIZE, "A file slice larger than this is read by several splits", config.getMaxSplitSize()))
@@ -86,6 +88,11 @@ final class HudiSessionProperties
     static boolean isMetadataTableEnabled(ConnectorSession session)
     {
         return session.getProperty(METADATA_TABLE_ENABLED, Boolean.class);
+    }
+
+    static boolean isKeyPruningEnabled(ConnectorSession session)
+    {
+        return session.getProperty(KEY_PRUNING_ENABLED, Boolean.class);
     }
 
     static boolean isTableStatisticsEnabled(ConnectorSession session)

@@ -27,6 +27,7 @@ public final class IndexConfig
     private static final DataSize DEFAULT_CACHE_SIZE = DataSize.of((Runtime.getRuntime().maxMemory() / 50) >> 20, MEGABYTE);
 
     private boolean metadataTableEnabled = true;
+    private boolean keyPruningEnabled = true;
     private boolean tableStatisticsEnabled = true;
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private DataSize indexCacheSize = DEFAULT_CACHE_SIZE;
@@ -42,6 +43,19 @@ public final class IndexConfig
     public IndexConfig setMetadataTableEnabled(boolean metadataTableEnabled)
     {
         this.metadataTableEnabled = metadataTableEnabled;
+        return this;
+    }
+
+    public boolean isKeyPruningEnabled()
+    {
+        return keyPruningEnabled;
+    }
+
+    @Config("hudi.key-pruning-enabled")
+    @ConfigDescription("Take a filter on the fields of the record key as a filter on the stored key")
+    public IndexConfig setKeyPruningEnabled(boolean keyPruningEnabled)
+    {
+        this.keyPruningEnabled = keyPruningEnabled;
         return this;
     }
 

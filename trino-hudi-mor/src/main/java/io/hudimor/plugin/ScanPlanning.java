@@ -77,7 +77,7 @@ final class ScanPlanning
      */
     List<Supplier<List<PlannedSlice>>> tasks(ConnectorSession session, HudiTable table, HudiTableHandle scan, Constraint constraint, TupleDomain<ColumnHandle> dynamicFilter, PlanMetrics metrics)
     {
-        TupleDomain<ScanColumn> predicate = columns.toScanColumns(scan.layout(), dynamicFilter.intersect(scan.predicate()));
+        TupleDomain<ScanColumn> predicate = columns.toPruningPredicate(session, scan.layout(), dynamicFilter.intersect(scan.predicate()));
         if (!isLatest(table, scan)) {
             return new SlicePlanner(table, new HudiTable.Snapshot(scan.descriptor(), scan.visible()), predicate, withLogs(session, scan)).tasks().stream()
                     .<Supplier<List<PlannedSlice>>>map(task -> () -> Lists.transform(task.get(), slice -> new PlannedSlice(slice, false)))

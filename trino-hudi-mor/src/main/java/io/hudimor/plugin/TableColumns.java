@@ -21,15 +21,19 @@ import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.TrinoTypes;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.VarbinaryType;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.plugin.HudiSessionProperties.isKeyPruningEnabled;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static java.util.Locale.ENGLISH;
@@ -104,6 +108,21 @@ final class TableColumns
     TupleDomain<ScanColumn> toScanColumns(TableLayout table, TupleDomain<? extends ColumnHandle> predicate)
     {
         return predicate.filter((column, _) -> VirtualColumn.of(column).isEmpty()).transformKeys(column -> toScanColumn(table, (HudiColumnHandle) column));
+    }
+
+    /**
+     * The part of a filter by which files and rows may be passed over. The engine applies all of it again.
+     */
+    TupleDomain<ScanColumn> toPruningPredicate(ConnectorSession session, TableLayout table, TupleDomain<? extends ColumnHandle> predicate)
+    {
+        if (isKeyPruningEnabled(session)) {
+            return toScanColumns(table, predicate);
+        }
+        Set<List<String>> keyFields = table.properties().recordKeyFields().stream()
+                .flatMap(field -> table.schema().column(field).stream())
+                .map(ScanColumn::path)
+                .collect(toImmutableSet());
+        return toScanColumns(table, predicate).filter((column, _) -> !keyFields.contains(column.path()));
     }
 
     private static ScanColumn find(TableLayout table, HudiColumnHandle column)

@@ -262,6 +262,15 @@ final class TestIndexes
     }
 
     @Test
+    void testKeysThatAreNotSpelledFromTheirFields()
+            throws IOException
+    {
+        // Handmade: the stored keys are those of another field
+        String table = nameOf(withProperties("v9_mdt_expression_bloom", "hoodie.table.recordkey.fields=driver"));
+        assertThat(SQL.with("key_pruning_enabled=false").query("SELECT id FROM %s WHERE driver = 'MOVED'".formatted(table)).lines()).containsExactly("k007");
+    }
+
+    @Test
     void testBuckets()
             throws IOException
     {
