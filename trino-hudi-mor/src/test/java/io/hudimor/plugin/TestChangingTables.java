@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import static io.hudimor.plugin.SharedTrino.SQL;
 import static io.hudimor.plugin.SharedTrino.counters;
 import static io.hudimor.plugin.SharedTrino.scratchCopy;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -72,6 +73,22 @@ final class TestChangingTables
             Files.move(scratchCopy(next), table.folder());
             CorpusTable.named(next).snapshot().assertReturnedBy(SQL, table.name());
         }
+    }
+
+    @Test
+    void testTableWrittenAgainWithTheSameNamesAndLengths()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_appended_log");
+        assertRows(table, "word", "dos", "three", "uno");
+
+        ScratchTable again = ScratchTable.of("v6_appended_log");
+        for (Path log : again.files(".*.log.*")) {
+            Files.writeString(log, Files.readString(log, ISO_8859_1).replace("dos", "due"), ISO_8859_1);
+        }
+        table.delete("");
+        Files.move(again.folder(), table.folder());
+        assertRows(table, "word", "due", "three", "uno");
     }
 
     @Test

@@ -208,13 +208,13 @@ final class AvroCursors
         for (int index = 0; index < count; index++) {
             offsets[index + 1] = offsets[index] + readLength(index);
         }
-        byte[] bytes = new byte[offsets[count]];
+        byte[] bytes = new byte[offsets[count] + TextCopier.SLACK];
         for (int index = 0; index < count; index++) {
             int length = offsets[index + 1] - offsets[index];
-            System.arraycopy(data, positions[index], bytes, offsets[index], length);
+            TextCopier.append(data, positions[index], bytes, offsets[index], length);
             positions[index] += length;
         }
-        return new VariableWidthBlock(count, wrappedBuffer(bytes), offsets, Optional.empty());
+        return new VariableWidthBlock(count, wrappedBuffer(bytes, 0, offsets[count]), offsets, Optional.empty());
     }
 
     Block readValues(AvroValueReader reader, Type type)

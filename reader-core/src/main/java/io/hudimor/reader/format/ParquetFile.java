@@ -63,6 +63,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.error.FileErrors.undecodable;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.hudimor.reader.schema.TrinoTypes.storedType;
 import static io.trino.parquet.ParquetTypeUtils.constructField;
 import static io.trino.parquet.ParquetTypeUtils.getColumnIO;
@@ -234,7 +235,7 @@ final class ParquetFile
 
     private boolean mayHoldKeys(TupleDomain<ScanColumn> predicate)
     {
-        Domain keys = predicate.getDomains().orElseThrow().get(MetaColumns.text(MetaColumns.RECORD_KEY));
+        Domain keys = predicate.getDomains().orElseThrow().get(RECORD_KEY_COLUMN);
         if (keys == null || keys.isNullAllowed() || !keys.getValues().isDiscreteSet() || !options.useBloomFilter() || options.isIgnoreStatistics()) {
             return true;
         }

@@ -41,10 +41,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
  */
 final class PlainTexts
 {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
-    // A call to copy a short text costs more than copying this many bytes, whatever follows the text. A UUID fits
-    private static final int STRIDE = 5 * Long.BYTES;
 
     private final Iterator<Page> pages;
     private final boolean hasDefinitionLevels;
@@ -74,42 +71,24 @@ final class PlainTexts
         for (int done = 0; done < count; ) {
             seek(firstRow + done);
             int end = done + (int) min(count - done, pageEndRow - row);
-            int start = position;
+            int from = position;
             for (int index = done; index < end; index++) {
                 offsets[index + 1] = addExact(offsets[index], takeLength());
             }
             // A batch can span pages, and the guess at the rest saves a copy
-            if (offsets[end] > bytes.length - STRIDE) {
+            if (offsets[end] > bytes.length - TextCopier.SLACK) {
                 long rest = min((long) offsets[end] * (count - end) / end, limit);
-                bytes = Arrays.copyOf(bytes, toIntExact(offsets[end] + rest + STRIDE));
+                bytes = Arrays.copyOf(bytes, toIntExact(offsets[end] + rest + TextCopier.SLACK));
             }
-            copy(start, bytes, offsets, done, end);
+            for (int index = done; index < end; index++) {
+                int length = offsets[index + 1] - offsets[index];
+                TextCopier.append(data, from + Integer.BYTES, bytes, offsets[index], length);
+                from += Integer.BYTES + length;
+            }
             row += end - done;
             done = end;
         }
         return new VariableWidthBlock(count, wrappedBuffer(bytes, 0, offsets[count]), offsets, Optional.empty());
-    }
-
-    private void copy(int start, byte[] bytes, int[] offsets, int firstIndex, int endIndex)
-    {
-        byte[] page = data;
-        int from = start;
-        for (int index = firstIndex; index < endIndex; index++) {
-            int to = offsets[index];
-            int length = offsets[index + 1] - to;
-            from += Integer.BYTES;
-            if (length <= STRIDE && from <= page.length - STRIDE) {
-                LONGS.set(bytes, to, (long) LONGS.get(page, from));
-                LONGS.set(bytes, to + 8, (long) LONGS.get(page, from + 8));
-                LONGS.set(bytes, to + 16, (long) LONGS.get(page, from + 16));
-                LONGS.set(bytes, to + 24, (long) LONGS.get(page, from + 24));
-                LONGS.set(bytes, to + 32, (long) LONGS.get(page, from + 32));
-            }
-            else {
-                System.arraycopy(page, from, bytes, to, length);
-            }
-            from += length;
-        }
     }
 
     private void seek(long wanted)

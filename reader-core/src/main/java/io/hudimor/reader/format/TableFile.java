@@ -51,11 +51,6 @@ public final class TableFile
         return projection.presentFields();
     }
 
-    public boolean stores(ScanColumn column)
-    {
-        return projection.storedColumn(column).isPresent();
-    }
-
     public BatchReader readAll()
     {
         return read(file.rowGroups(), TupleDomain.all());

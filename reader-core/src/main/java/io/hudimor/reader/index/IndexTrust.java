@@ -22,6 +22,8 @@ import io.trino.spi.TrinoException;
 
 import java.util.Optional;
 
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
+
 /**
  * The rules for when an index that can be read could still lose a row. Each objection gives its cause and the way out.
  *
@@ -38,7 +40,7 @@ record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes
     {
         TableProperties properties = table.properties();
         return ColumnStats.supports(column.type(), properties)
-                && (table.descriptor().schemaHistory().isEmpty() || column.equals(SliceStats.RECORD_KEY))
+                && (table.descriptor().schemaHistory().isEmpty() || column.equals(RECORD_KEY_COLUMN))
                 && properties.get("hoodie.bootstrap.base.path").isEmpty()
                 && !(properties.dropsPartitionColumns() && table.partitions().isPartitionColumn(column));
     }

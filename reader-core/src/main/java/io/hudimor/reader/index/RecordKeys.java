@@ -26,7 +26,6 @@ import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.HudiType.Scalar;
-import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.table.KeyGenerator;
@@ -49,6 +48,7 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.lang.Math.max;
 import static java.util.stream.Collectors.joining;
@@ -66,7 +66,6 @@ public record RecordKeys(List<Set<String>> spellings)
     static final Set<HudiType> PLAIN_TYPES = ImmutableSet.of(Scalar.STRING, Scalar.INT, Scalar.LONG);
 
     private static final int MAX_KEYS = 1_000;
-    private static final ScanColumn RECORD_KEY = MetaColumns.text(MetaColumns.RECORD_KEY);
 
     public RecordKeys
     {
@@ -81,7 +80,7 @@ public record RecordKeys(List<Set<String>> spellings)
         if (!table.properties().storesRecordKeys()) {
             return Optional.empty();
         }
-        return valueTexts(RECORD_KEY, predicate).or(() -> fromFields(table, predicate)).map(RecordKeys::new);
+        return valueTexts(RECORD_KEY_COLUMN, predicate).or(() -> fromFields(table, predicate)).map(RecordKeys::new);
     }
 
     /**
@@ -92,7 +91,7 @@ public record RecordKeys(List<Set<String>> spellings)
         return of(table, predicate)
                 .map(keys -> Domain.create(ValueSet.copyOf(VARCHAR, keys.texts().stream().map(Slices::utf8Slice).collect(toImmutableList())), false))
                 .or(() -> rangeOfBareText(table, predicate))
-                .map(keys -> predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(RECORD_KEY, keys))))
+                .map(keys -> predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(RECORD_KEY_COLUMN, keys))))
                 .orElse(predicate);
     }
 
@@ -102,13 +101,13 @@ public record RecordKeys(List<Set<String>> spellings)
     public static Optional<SliceScan> probeOfLogs(SliceScan scan)
     {
         FileSlice slice = scan.slice();
-        return valueTexts(RECORD_KEY, scan.predicate()).map(_ -> new SliceScan(
+        return valueTexts(RECORD_KEY_COLUMN, scan.predicate()).map(_ -> new SliceScan(
                 scan.table(),
                 scan.visible(),
                 new FileSlice(slice.partition(), slice.fileId(), Optional.empty(), slice.logs()),
                 SlicePart.WHOLE,
                 ImmutableList.of(),
-                scan.predicate().filter((column, _) -> column.equals(RECORD_KEY)),
+                scan.predicate().filter((column, _) -> column.equals(RECORD_KEY_COLUMN)),
                 TupleDomain.all()));
     }
 

@@ -34,6 +34,7 @@ import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 
 /**
  * Drops the partitions and slices of the latest snapshot in which indexes prove that no row matches.
@@ -123,14 +124,14 @@ public final class SlicePruner
 
     private static List<String> matchingPartitions(Index index, Map<ScanColumn, Domain> domains, List<String> partitions)
     {
-        Map<ScanColumn, String> columnKeys = Maps.toMap(Sets.union(domains.keySet(), ImmutableSet.of(SliceStats.RECORD_KEY)), HashedKeys::ofColumn);
+        Map<ScanColumn, String> columnKeys = Maps.toMap(Sets.union(domains.keySet(), ImmutableSet.of(RECORD_KEY_COLUMN)), HashedKeys::ofColumn);
         Map<String, String> partitionKeys = Maps.toMap(partitions, HashedKeys::ofPartition);
         Map<String, ColumnStats> stats = index.lookUp(ColumnStats.PAYLOAD, columnKeys.values().stream()
                 .flatMap(column -> partitionKeys.values().stream().map(column::concat))
                 .collect(toImmutableList()));
         return partitions.stream()
                 .filter(partition -> domains.entrySet().stream().allMatch(domain -> {
-                    ColumnStats rows = stats.get(columnKeys.get(SliceStats.RECORD_KEY) + partitionKeys.get(partition));
+                    ColumnStats rows = stats.get(columnKeys.get(RECORD_KEY_COLUMN) + partitionKeys.get(partition));
                     ColumnStats values = stats.get(columnKeys.get(domain.getKey()) + partitionKeys.get(partition));
                     // Files that have no statistics for the column are silently left out of the partition's
                     return rows == null || values == null || rows.valueCount() != values.valueCount()

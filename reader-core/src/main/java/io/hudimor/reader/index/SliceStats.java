@@ -16,7 +16,6 @@ package io.hudimor.reader.index;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.ListedFile;
@@ -31,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 
 /**
@@ -39,7 +39,6 @@ import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 final class SliceStats
 {
     static final String COLUMN_STATS = "column_stats";
-    static final ScanColumn RECORD_KEY = MetaColumns.text(MetaColumns.RECORD_KEY);
 
     private final ActiveWrites writes;
     private final Map<ScanColumn, String> columnKeys;
@@ -49,7 +48,7 @@ final class SliceStats
     SliceStats(Index index, ActiveWrites writes, Set<ScanColumn> columns, List<FileSlice> slices)
     {
         this.writes = writes;
-        this.columnKeys = Maps.toMap(Sets.union(columns, ImmutableSet.of(RECORD_KEY)), HashedKeys::ofColumn);
+        this.columnKeys = Maps.toMap(Sets.union(columns, ImmutableSet.of(RECORD_KEY_COLUMN)), HashedKeys::ofColumn);
         List<String> keys = new ArrayList<>();
         for (FileSlice slice : slices) {
             slice.files().forEach(file -> columnKeys.keySet().forEach(column -> keys(column, slice, file).forEach(keys::add)));
@@ -73,7 +72,7 @@ final class SliceStats
      */
     Optional<ColumnStats> find(FileSlice slice, ListedFile file, ScanColumn column)
     {
-        Optional<Long> rows = stored(RECORD_KEY, slice, file).map(ColumnStats::valueCount);
+        Optional<Long> rows = stored(RECORD_KEY_COLUMN, slice, file).map(ColumnStats::valueCount);
         return stored(column, slice, file)
                 // No values may also mean a type that Hudi keeps no statistics of
                 .filter(found -> rows.map(count -> count == found.valueCount()).orElse(found.valueCount() > 0))

@@ -31,6 +31,7 @@ import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static java.lang.Math.clamp;
@@ -114,7 +115,7 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
             ListedFile first = slice.firstFile();
             Optional<SliceStats> ownStats = index < described.size() ? stats : Optional.empty();
             Optional<Long> counted = writes.of(slice, first).stream().map(WrittenFile::rows).reduce(Long::sum)
-                    .or(() -> ownStats.flatMap(found -> found.find(slice, first, SliceStats.RECORD_KEY)).map(ColumnStats::valueCount));
+                    .or(() -> ownStats.flatMap(found -> found.find(slice, first, RECORD_KEY_COLUMN)).map(ColumnStats::valueCount));
             if (counted.isPresent()) {
                 knownRows += counted.get();
                 knownBytes += first.length();
@@ -133,7 +134,7 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
     private static boolean isKey(TableLayout table, ScanColumn column)
     {
         List<String> fields = table.properties().recordKeyFields();
-        return (column.equals(SliceStats.RECORD_KEY) && table.properties().storesRecordKeys()) || (fields.size() == 1 && fields.getFirst().equalsIgnoreCase(column.dottedPath()));
+        return (column.equals(RECORD_KEY_COLUMN) && table.properties().storesRecordKeys()) || (fields.size() == 1 && fields.getFirst().equalsIgnoreCase(column.dottedPath()));
     }
 
     private static OptionalDouble nullsFraction(SliceStats stats, List<FileSlice> slices, ScanColumn column)

@@ -156,7 +156,7 @@ public final class RecordPositions
         return count;
     }
 
-    public int maximum()
+    int maximum()
     {
         return maximum;
     }

@@ -22,7 +22,6 @@ import io.hudimor.reader.merge.MergeRule.Deletes;
 import io.hudimor.reader.merge.MergeRule.Fill;
 import io.hudimor.reader.merge.MergeRule.Precedence;
 import io.hudimor.reader.schema.HudiType;
-import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.TrinoTypes;
 import io.hudimor.reader.table.TableProperties;
@@ -37,6 +36,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 
@@ -86,7 +86,7 @@ public final class ChangeEncoder
 
     public List<ScanColumn> deleteFileColumns()
     {
-        return ImmutableList.<ScanColumn>builder().add(MetaColumns.text(MetaColumns.RECORD_KEY)).addAll(orderingColumns).build();
+        return ImmutableList.<ScanColumn>builder().add(RECORD_KEY_COLUMN).addAll(orderingColumns).build();
     }
 
     /**

@@ -18,6 +18,7 @@ import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
+import static com.google.common.base.Preconditions.checkState;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static java.lang.Math.addExact;
 import static java.lang.Math.min;
@@ -92,6 +93,7 @@ final class HashKeyIndex
     @Override
     public int[] findOrAdd(Values from, int count)
     {
+        checkState(filter.length == 0, "keys were already looked up");
         int[] numbers = new int[count];
         // These loads do not wait for one another, so their cache misses overlap
         for (int index = 0; index < count; index++) {
@@ -118,14 +120,7 @@ final class HashKeyIndex
         int[] indexes = new int[count];
         int candidates = filter(from, count, indexes);
         int[] numbers = new int[candidates];
-        // As above, in passes that let the misses of the slots, and then of both ends of the keys, overlap
-        for (int candidate = 0; candidate < candidates; candidate++) {
-            numbers[candidate] = (int) slots[(int) from.hash(indexes[candidate]) & (slots.length - 1)];
-        }
-        for (int candidate = 0; candidate < candidates; candidate++) {
-            int offset = numbers[candidate];
-            numbers[candidate] = entries[offset] + entries[min(offset + from.writtenSize(indexes[candidate]), entries.length) - 1];
-        }
+        prefetch(from, indexes, numbers);
         int found = 0;
         for (int candidate = 0; candidate < candidates; candidate++) {
             long entry = slots[probe(from, indexes[candidate])];
@@ -136,6 +131,20 @@ final class HashKeyIndex
             }
         }
         return new Matches(found, indexes, numbers);
+    }
+
+    /**
+     * Lets the cache misses of the slots overlap, and then those of both ends of the keys. Loads must be stored to happen.
+     */
+    private void prefetch(Values from, int[] indexes, int[] scratch)
+    {
+        for (int candidate = 0; candidate < scratch.length; candidate++) {
+            scratch[candidate] = (int) slots[(int) from.hash(indexes[candidate]) & (slots.length - 1)];
+        }
+        for (int candidate = 0; candidate < scratch.length; candidate++) {
+            int offset = scratch[candidate];
+            scratch[candidate] = entries[offset] + entries[min(offset + from.writtenSize(indexes[candidate]), entries.length) - 1];
+        }
     }
 
     /**

@@ -13,11 +13,9 @@
  */
 package io.hudimor.reader.merge;
 
-import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.HudiType.Scalar;
-import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScalarConversions;
 import io.hudimor.reader.schema.ScalarConversions.ValueText;
 import io.hudimor.reader.schema.ScanColumn;
@@ -44,19 +42,15 @@ final class KeyEncoder
     private final List<ValueText> texts;
     private final Slice deletePrefix;
 
-    private boolean hasValueWithPrefix;
-    private boolean hasDeleteWithOnePrefix;
+    // Bit n is set once a value, or a delete, has started with the prefix n + 1 times
+    private long valuePrefixes;
+    private long deletePrefixes;
 
     KeyEncoder(String table, TableProperties properties, HudiType.Struct schema)
     {
         this.table = table;
-        this.fields = properties.storesRecordKeys() ? ImmutableList.of(MetaColumns.RECORD_KEY) : properties.recordKeyFields();
-        if (fields.isEmpty()) {
-            throw MergeRules.refusal(table, "neither stored record keys nor key fields");
-        }
-        this.columns = fields.stream()
-                .map(field -> schema.column(field).orElseThrow(() -> MergeRules.refusal(table, "a key field %s that is no column".formatted(field))))
-                .collect(toImmutableList());
+        this.fields = properties.recordKeyFields();
+        this.columns = MergeRules.keyColumns(table, properties, schema);
         // A timestamp's text depends on a writer's option that is not stored
         this.texts = columns.stream()
                 .map(column -> ScalarConversions.text(column.type())
@@ -108,7 +102,7 @@ final class KeyEncoder
         for (int position = 0; position < keys.getPositionCount(); position++) {
             Slice key = VARCHAR.getSlice(keys, position);
             int skipped = hasPrefixAt(key, 0) ? deletePrefix.length() : 0;
-            hasDeleteWithOnePrefix |= skipped > 0 && !hasPrefixAt(key, skipped);
+            deletePrefixes |= prefixBit(key);
             bare.writeEntry(key, skipped, key.length() - skipped);
         }
         checkUnambiguous(file);
@@ -120,26 +114,34 @@ final class KeyEncoder
      */
     boolean needsAllRows()
     {
-        return hasDeleteWithOnePrefix && columns.getFirst().type() == Scalar.STRING;
+        return deletePrefixes != 0 && columns.getFirst().type() == Scalar.STRING;
     }
 
     private void noteValuesWithPrefix(String file, Block values)
     {
-        for (int position = 0; deletePrefix.length() > 0 && !hasValueWithPrefix && position < values.getPositionCount(); position++) {
-            hasValueWithPrefix = !values.isNull(position) && hasPrefixAt(VARCHAR.getSlice(values, position), 0);
+        for (int position = 0; deletePrefix.length() > 0 && position < values.getPositionCount(); position++) {
+            valuePrefixes |= values.isNull(position) ? 0 : prefixBit(VARCHAR.getSlice(values, position));
         }
         checkUnambiguous(file);
     }
 
     /**
      * Where values themselves start with {@code f:}, a delete of {@code f:v} can mean either {@code v} or {@code f:v}.
-     
      */
     private void checkUnambiguous(String file)
     {
-        if (hasValueWithPrefix && hasDeleteWithOnePrefix) {
+        if ((valuePrefixes & deletePrefixes) != 0) {
             throw MergeRules.refusal(table, "virtual keys that start with '%s' beside deletes that may or may not name their field, as in %s".formatted(deletePrefix.toStringUtf8(), file));
         }
+    }
+
+    private long prefixBit(Slice key)
+    {
+        int count = 0;
+        while (count < Long.SIZE && hasPrefixAt(key, count * deletePrefix.length())) {
+            count++;
+        }
+        return count == 0 ? 0 : 1L << (count - 1);
     }
 
     private boolean hasPrefixAt(Slice key, int offset)

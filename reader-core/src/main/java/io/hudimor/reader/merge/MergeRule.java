@@ -95,17 +95,17 @@ public record MergeRule(Precedence precedence, List<String> orderingFields, Dele
         precedence = orderingFields.isEmpty() ? Precedence.LATEST : precedence;
     }
 
-    public MergeRule orderedBy(Precedence newPrecedence, List<String> fields)
+    MergeRule orderedBy(Precedence newPrecedence, List<String> fields)
     {
         return new MergeRule(newPrecedence, fields, deletes, deleteMarker, fill, placeholder);
     }
 
-    public MergeRule withDeletes(Deletes newDeletes)
+    MergeRule withDeletes(Deletes newDeletes)
     {
         return new MergeRule(precedence, orderingFields, newDeletes, deleteMarker, fill, placeholder);
     }
 
-    public MergeRule withDeleteMarker(DeleteMarker marker)
+    MergeRule withDeleteMarker(DeleteMarker marker)
     {
         return new MergeRule(precedence, orderingFields, deletes, Optional.of(marker), fill, placeholder);
     }
@@ -115,7 +115,7 @@ public record MergeRule(Precedence precedence, List<String> orderingFields, Dele
         return new MergeRule(precedence, orderingFields, deletes, deleteMarker, newFill, placeholder);
     }
 
-    public MergeRule fillingPlaceholder(String text)
+    MergeRule fillingPlaceholder(String text)
     {
         return new MergeRule(precedence, orderingFields, deletes, deleteMarker, Fill.PLACEHOLDERS, text);
     }

@@ -20,12 +20,17 @@ import io.hudimor.reader.merge.MergeRule.DeleteMarker;
 import io.hudimor.reader.merge.MergeRule.Deletes;
 import io.hudimor.reader.merge.MergeRule.Fill;
 import io.hudimor.reader.merge.MergeRule.Precedence;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.MetaColumns;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.TrinoException;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static io.hudimor.reader.merge.MergeRule.COMMIT_TIME;
@@ -136,6 +141,20 @@ public final class MergeRules
     private TrinoException refusal(String what)
     {
         return refusal(table, what);
+    }
+
+    /**
+     * The columns by which versions of a row are matched.
+     */
+    public static List<ScanColumn> keyColumns(String table, TableProperties properties, HudiType.Struct schema)
+    {
+        List<String> fields = properties.storesRecordKeys() ? ImmutableList.of(MetaColumns.RECORD_KEY) : properties.recordKeyFields();
+        if (fields.isEmpty()) {
+            throw refusal(table, "neither stored record keys nor key fields");
+        }
+        return fields.stream()
+                .map(field -> schema.column(field).orElseThrow(() -> refusal(table, "a key field %s that is no column".formatted(field))))
+                .collect(toImmutableList());
     }
 
     public static TrinoException refusal(String table, String what)

@@ -30,7 +30,7 @@ final class SpillingSurvivors
 {
     private static final int PARTITION_BITS = 6;
     private static final int PARTITIONS = 1 << PARTITION_BITS;
-    // The low 44 bits of the hash are left to the index
+    // Partitions take the top bits of the hash, and must leave the low 32 to the index
     private static final int MAX_DEPTH = 3;
     // Below this, another level of partitions would take more memory than it saves
     private static final long MIN_PARTITION_BUDGET = 16 << 20;

@@ -20,10 +20,8 @@ import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 
 import static io.airlift.slice.SizeOf.sizeOf;
-import static java.lang.Math.min;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 /**
@@ -34,10 +32,6 @@ final class Values
 {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
-    // Random, so that no table can be written to collide
-    private static final long SEED = ThreadLocalRandom.current().nextLong();
-    private static final long LENGTH_SEED = ThreadLocalRandom.current().nextLong();
-    private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
     private static final int[] NO_OFFSETS = {};
     private static final byte[] NO_BYTES = {};
 
@@ -89,7 +83,7 @@ final class Values
     {
         Values keys = ofTexts(block);
         for (int index = 0; index < keys.numbers.length; index++) {
-            keys.numbers[index] = hashBytes(keys.bytes, keys.starts[index], keys.ends[index]);
+            keys.numbers[index] = KeyBytes.hash(keys.bytes, keys.starts[index], keys.ends[index]);
         }
         return keys;
     }
@@ -138,7 +132,7 @@ final class Values
 
     long hash(int index)
     {
-        return text ? numbers[index] : mix(numbers[index] ^ SEED, MULTIPLIER);
+        return text ? numbers[index] : KeyBytes.hash(numbers[index]);
     }
 
     int compare(int index, Values other, int otherIndex)
@@ -211,83 +205,15 @@ final class Values
      */
     boolean isWrittenAt(int index, byte[] chunk, int offset)
     {
-        if (numbers[index] != word(chunk, offset)) {
+        if (numbers[index] != (long) LONGS.get(chunk, offset)) {
             return false;
         }
-        if (!text) {
-            return true;
-        }
-        int start = starts[index];
-        int length = ends[index] - start;
-        int written = offset + Long.BYTES + Integer.BYTES;
-        if (length != (int) INTS.get(chunk, offset + Long.BYTES)) {
-            return false;
-        }
-        if (length < Long.BYTES) {
-            return shortText(bytes, start, start + length) == shortText(chunk, written, written + length);
-        }
-        return isSameLongText(bytes, start, chunk, written, length);
+        int length = text ? ends[index] - starts[index] : 0;
+        return !text || (length == (int) INTS.get(chunk, offset + Long.BYTES) && KeyBytes.equal(bytes, starts[index], chunk, offset + Long.BYTES + Integer.BYTES, length));
     }
 
     long retainedBytes()
     {
         return sizeOf(numbers) + sizeOf(bytes) + sizeOf(starts) + sizeOf(ends);
-    }
-
-    // Keys are short, and XXH64 spends most of its time on such keys in its tail and its final mixing.
-    // Each length has its own method, as the JIT inlines nothing into a branch that earlier tables rarely took
-    private static long hashBytes(byte[] data, int start, int end)
-    {
-        return mix(end - start < Long.BYTES ? hashShortText(data, start, end) : hashLongText(data, start, end), MULTIPLIER);
-    }
-
-    private static long hashShortText(byte[] data, int start, int end)
-    {
-        return mix(shortText(data, start, end) ^ SEED, LENGTH_SEED + (end - start));
-    }
-
-    private static long hashLongText(byte[] data, int start, int end)
-    {
-        long hash = LENGTH_SEED + (end - start);
-        for (int position = start; position < end; position += 2 * Long.BYTES) {
-            // The last words overlap those before them
-            hash = mix(word(data, min(position, end - Long.BYTES)) ^ SEED, word(data, min(position + Long.BYTES, end - Long.BYTES)) ^ hash);
-        }
-        return hash;
-    }
-
-    private static boolean isSameLongText(byte[] left, int leftStart, byte[] right, int rightStart, int length)
-    {
-        long differences = 0;
-        for (int position = 0; position < length; position += Long.BYTES) {
-            int offset = min(position, length - Long.BYTES);
-            differences |= word(left, leftStart + offset) ^ word(right, rightStart + offset);
-        }
-        return differences == 0;
-    }
-
-    /**
-     * Fewer than eight bytes, as a number.
-     */
-    private static long shortText(byte[] data, int start, int end)
-    {
-        if (start <= data.length - Long.BYTES) {
-            return word(data, start) & ((1L << (Byte.SIZE * (end - start))) - 1);
-        }
-        long text = 0;
-        for (int index = end - 1; index >= start; index--) {
-            text = (text << Byte.SIZE) | (data[index] & 0xFF);
-        }
-        return text;
-    }
-
-    private static long word(byte[] data, int position)
-    {
-        return (long) LONGS.get(data, position);
-    }
-
-    private static long mix(long left, long right)
-    {
-        return (left * right) ^ Math.unsignedMultiplyHigh(left, right);
     }
 }

@@ -27,7 +27,6 @@ import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.schema.Projection;
 import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
@@ -75,11 +74,8 @@ final class ComparedSlices
 
     private static List<ScanColumn> keyColumns(ChangeScan scan)
     {
-        TableProperties properties = scan.table().properties();
         HudiType.Struct schema = new HudiType.Struct(Projection.of(scan.table().schema(), scan.tableColumns()).fields());
-        return (properties.storesRecordKeys() ? ImmutableList.of(MetaColumns.RECORD_KEY) : properties.recordKeyFields()).stream()
-                .map(field -> schema.column(field).orElseThrow(() -> MergeRules.refusal(scan.table().location().toString(), "a key field %s that is no column".formatted(field))))
-                .collect(toImmutableList());
+        return MergeRules.keyColumns(scan.table().location().toString(), scan.table().properties(), schema);
     }
 
     @Override

@@ -41,7 +41,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
@@ -51,7 +51,6 @@ final class KeyFilter
 {
     static final KeyFilter ALL = new KeyFilter(ImmutableMap.of());
 
-    private static final ScanColumn RECORD_KEY = MetaColumns.text(MetaColumns.RECORD_KEY);
     // Of these types, two values never give the same key
     private static final Set<HudiType> KEY_FIELD_TYPES = ImmutableSet.of(Scalar.STRING, Scalar.INT, Scalar.LONG, Scalar.DATE);
 
@@ -73,7 +72,7 @@ final class KeyFilter
         }
         Set<ScanColumn> columns = new HashSet<>();
         if (properties.storesRecordKeys()) {
-            columns.add(RECORD_KEY);
+            columns.add(RECORD_KEY_COLUMN);
         }
         // A user's generator can give one key to several values
         if (!properties.storesRecordKeys() || properties.keyGenerator() != KeyGenerator.UNKNOWN) {
@@ -113,16 +112,19 @@ final class KeyFilter
      */
     KeyFilter withoutFields()
     {
-        return new KeyFilter(Maps.filterKeys(domains, RECORD_KEY::equals));
+        return new KeyFilter(Maps.filterKeys(domains, RECORD_KEY_COLUMN::equals));
     }
 
     /**
      * A log record that marks a delete, or that is filled from another, can have nulls in the key's fields.
+     * Where the record key is limited it alone decides, so that a record that changed a key field still replaces its row.
      */
     KeyFilter forLogs()
     {
-        return new KeyFilter(domains.entrySet().stream()
-                .collect(toImmutableMap(Map.Entry::getKey, entry -> Domain.create(entry.getValue().getValues(), !entry.getKey().equals(RECORD_KEY)))));
+        if (domains.containsKey(RECORD_KEY_COLUMN)) {
+            return withoutFields();
+        }
+        return new KeyFilter(Maps.transformValues(domains, domain -> Domain.create(domain.getValues(), true)));
     }
 
     TupleDomain<ScanColumn> predicate()
@@ -153,7 +155,7 @@ final class KeyFilter
      */
     Changes retainMatches(Changes deletes, Block recordKeys)
     {
-        int index = Iterables.indexOf(domains.keySet(), RECORD_KEY::equals);
+        int index = Iterables.indexOf(domains.keySet(), RECORD_KEY_COLUMN::equals);
         if (index < 0) {
             return deletes;
         }

@@ -47,6 +47,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
 
@@ -141,7 +142,7 @@ final class LoggedChanges
             return LabelledRows.byLastColumn(new LoggedImages(files, parts, image.field(), scan.columns()), image.typesByOperation, 0);
         }
         Map<Slice, ChangeType> typesByKey = typesByKey(image);
-        ScanColumn key = MetaColumns.text(MetaColumns.RECORD_KEY);
+        ScanColumn key = RECORD_KEY_COLUMN;
         TupleDomain<ScanColumn> predicate = scan.predicate();
         if (typesByKey.size() <= MAX_PRUNING_KEYS) {
             predicate = predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(key, Domain.create(ValueSet.copyOf(VARCHAR, typesByKey.keySet()), false))));

@@ -34,7 +34,7 @@ import java.util.function.IntPredicate;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Reads the current rows of a file slice, or of a part of one. 
+ * Reads the current rows of a file slice, or of a part of one.
  */
 public final class SliceReader
         implements RowSource

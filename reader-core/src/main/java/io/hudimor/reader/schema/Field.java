@@ -27,7 +27,7 @@ public record Field(String name, HudiType type, Optional<JsonNode> defaultValue,
         this(name, type, Optional.empty(), false);
     }
 
-    public Field withType(HudiType newType)
+    Field withType(HudiType newType)
     {
         return new Field(name, newType, defaultValue, required);
     }

@@ -31,6 +31,8 @@ public final class MetaColumns
 
     public static final List<String> LEADING = ImmutableList.of(COMMIT_TIME, "_hoodie_commit_seqno", RECORD_KEY, PARTITION_PATH, FILE_NAME);
 
+    public static final ScanColumn RECORD_KEY_COLUMN = text(RECORD_KEY);
+
     private MetaColumns() {}
 
     public static ScanColumn text(String name)

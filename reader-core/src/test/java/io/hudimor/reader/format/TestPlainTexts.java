@@ -14,6 +14,7 @@
 package io.hudimor.reader.format;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Bytes;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -93,6 +94,28 @@ final class TestPlainTexts
         assertThatThrownBy(() -> texts(pages, true, CompressionCodec.GZIP).read(0, 4)).hasMessage("a value runs past the end of its page");
     }
 
+    @Test
+    void testGzipMembersAndChecksum()
+            throws IOException
+    {
+        PageDecompressor decompressor = new PageDecompressor(new ParquetDataSourceId("handmade"));
+        byte[] member = gzip(utf8Slice("abc").getBytes());
+        assertThat(decompressor.decompress(CompressionCodec.GZIP, wrappedBuffer(Bytes.concat(member, member)), 6)).isEqualTo(utf8Slice("abcabc"));
+
+        member[member.length - 8] ^= 1;
+        assertThatThrownBy(() -> decompressor.decompress(CompressionCodec.GZIP, wrappedBuffer(member), 3)).hasMessageMatching(".*(checksum|Corrupt GZIP trailer)");
+    }
+
+    private static byte[] gzip(byte[] content)
+            throws IOException
+    {
+        ByteArrayOutputStream stored = new ByteArrayOutputStream();
+        try (OutputStream output = new GZIPOutputStream(stored)) {
+            output.write(content);
+        }
+        return stored.toByteArray();
+    }
+
     private static PlainTexts texts(List<Page> pages, boolean levels, CompressionCodec codec)
     {
         PageDecompressor decompressor = new PageDecompressor(new ParquetDataSourceId("handmade"));
@@ -107,10 +130,7 @@ final class TestPlainTexts
             content.appendInt(2).appendByte(count << 1).appendByte(1);
         }
         texts.forEach(text -> content.appendInt(text.length()).appendBytes(text));
-        ByteArrayOutputStream stored = new ByteArrayOutputStream();
-        try (OutputStream output = codec == CompressionCodec.GZIP ? new GZIPOutputStream(stored) : stored) {
-            output.write(content.slice().getBytes());
-        }
-        return new DataPageV1(wrappedBuffer(stored.toByteArray()), count, content.size(), OptionalLong.empty(), RLE, RLE, PLAIN, 0);
+        byte[] stored = codec == CompressionCodec.GZIP ? gzip(content.slice().getBytes()) : content.slice().getBytes();
+        return new DataPageV1(wrappedBuffer(stored), count, content.size(), OptionalLong.empty(), RLE, RLE, PLAIN, 0);
     }
 }

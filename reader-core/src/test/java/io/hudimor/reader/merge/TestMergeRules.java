@@ -215,6 +215,9 @@ final class TestMergeRules
             assertThat(table.apply("text:x").withLog(1, deletes("text:text:x")).read("101")).containsExactly("[1, x]");
             assertRefused(HUDI_UNSUPPORTED_MERGE, () -> ambiguous.read("101"), "start with 'text:'");
 
+            HandmadeSlice doubled = table.apply("text:text:x").withLog(1, deletes("text:text:x"));
+            assertRefused(HUDI_UNSUPPORTED_MERGE, () -> doubled.read("101"), "start with 'text:'");
+
             // The row that makes it ambiguous comes after the only match, or fails the filter
             HandmadeSlice both = table.apply("text:x").withLog(1, deletes("text:x"));
             assertRefused(HUDI_UNSUPPORTED_MERGE, () -> both.read("101"), "start with 'text:'");
@@ -225,6 +228,19 @@ final class TestMergeRules
         else {
             assertThat(ambiguous.read("101")).containsExactly("[1, x]");
         }
+    }
+
+    @Test
+    void testKeyFieldChangedInPlace()
+    {
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, ImmutableMap.of("hoodie.table.keygenerator.type", "SIMPLE", "hoodie.table.recordkey.fields", "text"))
+                .withBase(ImmutableList.of(row(SCHEMA, "x", 1L, "x")), 2)
+                .withLog(1, avroBlock("101", SCHEMA, ImmutableList.of(row(SCHEMA, "x", 2L, "y")), ImmutableMap.of()));
+        Domain x = Domain.singleValue(VARCHAR, utf8Slice("x"));
+        TupleDomain<ScanColumn> filter = TupleDomain.withColumnDomains(ImmutableMap.of(slice.column("text"), x, slice.column(HandmadeSlice.KEY), x));
+        SliceScan scan = slice.scan(HandmadeSlice.completed("101"), SlicePart.WHOLE, slice.dataColumns(), filter, TupleDomain.all());
+        // The engine's filter then drops it
+        assertThat(slice.read(HandmadeSlice.newReaders(Path.of("unused")), scan, HandmadeSlice.cached())).hasToString("[[2, y]]");
     }
 
     private static byte[] deletes(String... keys)
