@@ -108,14 +108,12 @@ final class TestRangeFunctions
     }
 
     @Test
-    void testGapInTheOlderArchive()
+    void testLostFileOfTheOlderArchive()
             throws IOException
     {
         ScratchTable table = ScratchTable.of("v6_archived");
-        table.delete(".hoodie/archived/.commits_.archive.2_1-0-1");
-        assertThatThrownBy(() -> SQL.query("SELECT * FROM " + incremental(table.name(), "20261225041907310")))
-                .hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*files of its archive are missing.* \\d{17}")
-                .satisfies(failure -> assertThat(SQL.query("SELECT * FROM " + incremental(table.name(), failure.getMessage().replaceFirst(".* ", ""))).rows()).isNotEmpty());
+        table.delete(".hoodie/archived/.commits_.archive.1_1-0-1");
+        assertThatThrownBy(() -> SQL.query("SELECT * FROM " + incremental(table.name(), "0"))).hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*nor in its archive.*");
     }
 
     @Test
@@ -129,14 +127,21 @@ final class TestRangeFunctions
                 .hasMessageMatching("HUDI_HISTORY_UNAVAILABLE: .*commit 20261225041913637 .*nor in its archive.*");
     }
 
-    @Test
-    void testMergedArchiveIsNoGap()
+    @ParameterizedTest
+    @CsvSource({"11, 3, 3", "4, 3, 3", "4, 3, 1", "4, 1, 0"})
+    void testMergedArchive(int number, int copied, int deleted)
             throws IOException
     {
         ScratchTable table = ScratchTable.of("v6_archived");
-        for (Path part : table.files(".hoodie/archived/.commits_*")) {
-            Files.write(part.resolveSibling(".commits_.archive.11_1-0-1"), Files.readAllBytes(part), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        List<Path> parts = table.files(".hoodie/archived/.commits_*");
+        for (Path part : parts.subList(0, copied)) {
+            Files.write(part.resolveSibling(".commits_.archive.%s_1-0-1".formatted(number)), Files.readAllBytes(part), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        }
+        for (Path part : parts.subList(0, deleted)) {
             Files.delete(part);
+        }
+        if (deleted < parts.size()) {
+            Files.createFile(parts.getFirst().resolveSibling("mergeArchivePlan"));
         }
         assertThat(SQL.query("SELECT exhibit FROM %s ORDER BY id".formatted(incremental(table.name(), "20261225041913637"))).lines())
                 .containsExactly("mask-in-archived-log", "drum-stale", "loom-2", "kiln-3");

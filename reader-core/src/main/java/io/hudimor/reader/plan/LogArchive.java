@@ -15,7 +15,6 @@ package io.hudimor.reader.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import io.hudimor.reader.format.AvroContainer;
@@ -58,17 +57,16 @@ final class LogArchive
         implements ArchivedInstants
 {
     private static final Pattern FILE_NAME = Pattern.compile("\\.commits_\\.archive\\.(\\d{1,9})(?:_[\\d-]+)?");
+    private static final String MERGE_PLAN = "mergeArchivePlan";
     private static final int MAX_RECORD_BYTES = 256 << 20;
     private static final int FETCH_BYTES = 1 << 20;
     private static final int ENTRY_BYTES = 200;
-    // The default of hoodie.archive.merge.files.batch.size
-    private static final int FEWEST_MERGED_FILES = 10;
 
     private final Storage storage;
     private final Supplier<Location> folder;
     private final ImmutableFileCache cache;
-    private final String archivedBefore;
-    private final Supplier<List<ListedFile>> newestFirst = Suppliers.memoize(this::listFiles);
+    private final Supplier<List<ListedFile>> listing = Suppliers.memoize(this::listFolder);
+    private final Supplier<List<ListedFile>> newestFirst = Suppliers.memoize(this::sortFiles);
 
     private record Index(List<TimelineInstant> newestFirst) {}
 
@@ -77,7 +75,6 @@ final class LogArchive
         this.storage = storage;
         this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", "archived");
         this.cache = cache;
-        this.archivedBefore = timeline.committed().archivedBefore();
     }
 
     @Override
@@ -88,7 +85,7 @@ final class LogArchive
             List<TimelineInstant> instants = index(file).stream().filter(kind).collect(toImmutableList());
             instants.stream().filter(instant -> instant.time().compareTo(time) >= 0).forEach(found::add);
             // Each kind is archived in order, at a pace of its own. A file's oldest instant proves nothing, as a savepoint can have held it back
-            if (!instants.isEmpty() && instants.getFirst().time().compareTo(time) < 0) {
+            if (!instants.isEmpty() && instants.getFirst().time().compareTo(time) < 0 && !isBeingMerged()) {
                 break;
             }
         }
@@ -98,32 +95,8 @@ final class LogArchive
     @Override
     public Stream<TimelineInstant> upTo(String time)
     {
-        return newestFirst.get().stream().flatMap(file -> index(file).stream()).filter(instant -> instant.time().compareTo(time) <= 0);
-    }
-
-    @Override
-    public Optional<String> endOfGapAfter(String time)
-    {
-        // The files not yet looked at hold only earlier writes
-        String bound = archivedBefore;
-        for (int position = 0; bound.compareTo(time) > 0 && position < newestFirst.get().size(); position++) {
-            ListedFile file = newestFirst.get().get(position);
-            List<TimelineInstant> instants = index(file);
-            bound = instants.stream().filter(TimelineInstant::isWrite).limit(1).map(TimelineInstant::time).reduce(bound, Comparators::min);
-            int missing = number(file) - 1 - (position + 1 < newestFirst.get().size() ? number(newestFirst.get().get(position + 1)) : 0);
-            if (missing > 0 && bound.compareTo(time) > 0 && !mayBeMergeOf(missing, instants)) {
-                return Optional.of(bound);
-            }
-        }
-        return Optional.empty();
-    }
-
-    /**
-     * Hudi 0.x can merge small files into the next number. Each had an instant, and at most half were earlier merges.
-     */
-    private static boolean mayBeMergeOf(int files, List<TimelineInstant> instants)
-    {
-        return files >= FEWEST_MERGED_FILES && instants.size() >= files / 2;
+        Stream<TimelineInstant> instants = newestFirst.get().stream().flatMap(file -> index(file).stream()).filter(instant -> instant.time().compareTo(time) <= 0);
+        return isBeingMerged() ? instants.sorted(comparing(TimelineInstant::time).reversed()) : instants;
     }
 
     @Override
@@ -143,9 +116,22 @@ final class LogArchive
         });
     }
 
-    private List<ListedFile> listFiles()
+    /**
+     * Hudi 0.x merges small files into the next number, oldest first. Until it is done, the last file need not hold the newest instants.
+     */
+    private boolean isBeingMerged()
     {
-        return storage.listFiles(folder.get()).stream()
+        return listing.get().stream().anyMatch(file -> file.path().equals(MERGE_PLAN));
+    }
+
+    private List<ListedFile> listFolder()
+    {
+        return storage.listFiles(folder.get());
+    }
+
+    private List<ListedFile> sortFiles()
+    {
+        return listing.get().stream()
                 .filter(file -> FILE_NAME.matcher(file.path()).matches())
                 .sorted(comparingInt(LogArchive::number).reversed())
                 .collect(toImmutableList());

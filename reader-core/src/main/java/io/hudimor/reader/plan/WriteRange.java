@@ -185,9 +185,6 @@ public final class WriteRange
 
     private void checkArchiveIsWhole()
     {
-        table.archived().endOfGapAfter(range.start()).ifPresent(time -> {
-            throw unavailable("files of its archive are missing. Put them back, or start later. The earliest start_instant still readable is " + time);
-        });
         if (precedesArchive) {
             // A later base can be that of a write that failed, so it proves nothing
             String first = knownTimes.stream().min(naturalOrder()).orElse("");

@@ -124,13 +124,6 @@ public final class Archive
     }
 
     @Override
-    public Optional<String> endOfGapAfter(String time)
-    {
-        // The manifest names every part, so a read of a missing one fails
-        return Optional.empty();
-    }
-
-    @Override
     public void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents)
     {
         Multimaps.index(instants, TimelineInstant::file).asMap().forEach((file, inFile) -> {

@@ -17,7 +17,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -36,11 +35,6 @@ public interface ArchivedInstants
      * Those that were requested at or before a time, newest first. The archive is read as the stream is consumed.
      */
     Stream<TimelineInstant> upTo(String time);
-
-    /**
-     * Where a missing part may have held writes after a time, the earliest time after which none did. Only for a part whose loss no read would notice.
-     */
-    Optional<String> endOfGapAfter(String time);
 
     /**
      * Gives what the file of each instant held while it was active.
