@@ -41,6 +41,7 @@ import static io.hudimor.plugin.SharedTrino.STORAGE;
 import static io.hudimor.plugin.SharedTrino.counters;
 import static io.hudimor.plugin.SharedTrino.nameOf;
 import static io.hudimor.plugin.SharedTrino.scratchCopy;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -145,6 +146,28 @@ final class TestRangeFunctions
         }
         assertThat(SQL.query("SELECT exhibit FROM %s ORDER BY id".formatted(incremental(table.name(), "20261225041913637"))).lines())
                 .containsExactly("mask-in-archived-log", "drum-stale", "loom-2", "kiln-3");
+    }
+
+    /**
+     * Hudi 0.15 keeps the log of a failed write and adds a rollback block. Later writes append to that slice.
+     */
+    @Test
+    void testRolledBackWriteThatOpenedAGroup()
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of("v6_log_only");
+        String failed = Commit.of("corpus.v6_log_only").getFirst().time();
+        for (Path instant : table.files(".hoodie/" + failed + ".*")) {
+            Files.delete(instant);
+        }
+        String rollback = Files.readString(ScratchTable.of("v6_rollback_archived").files(".*.log.2_1-0-1").getFirst(), ISO_8859_1);
+        Path log = table.files(".*.log.1_*").getFirst();
+        Files.writeString(Path.of(log.toString().replaceFirst("[\\d-]+$", "1-0-1")), rollback.replaceAll("(?!20261225073844212)\\d{17}", failed), ISO_8859_1);
+
+        String sql = "SELECT _hoodie_record_key, _hoodie_commit_time FROM ";
+        List<String> survivors = SQL.query(sql + incremental("corpus.v6_log_only", failed)).lines();
+        assertThat(SQL.query(sql + incremental(table.name(), "0")).lines()).isNotEmpty().containsExactlyInAnyOrderElementsOf(survivors);
+        assertThat(SQL.query(sql + changes(table.name(), "0")).lines()).containsAll(survivors).noneMatch(row -> row.endsWith(failed));
     }
 
     /**

@@ -15,6 +15,7 @@ package io.hudimor.reader.plan;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.SliceBuilder;
@@ -150,6 +151,14 @@ public final class HudiTable
         Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
         return Optional.of(new HudiTable(storage, location, properties, cache, executor))
                 .filter(now -> now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time())));
+    }
+
+    /**
+     * Whether the table is of version 8 or later, and can hold files and instants from before.
+     */
+    boolean mayBeUpgraded()
+    {
+        return properties.namesLogsByCommit() && properties.get("hoodie.table.initial.version").map(Ints::tryParse).orElse(0) < 8;
     }
 
     Storage storage()

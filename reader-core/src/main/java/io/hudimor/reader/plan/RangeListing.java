@@ -17,6 +17,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import io.hudimor.reader.slice.DataFile;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 
@@ -66,6 +67,11 @@ record RangeListing(String partition, List<ListedFile> files, List<DataFile> dat
 
     private static void checkKnown(WriteRange range, List<DataFile> files)
     {
-        range.checkKnown(files.stream().map(file -> file.name().instant()));
+        // Before version 8 a log is named after the write that opened its slice, and outlives a rollback of that write
+        boolean logsProveCommits = range.table().properties().namesLogsByCommit() && !range.table().mayBeUpgraded();
+        range.checkKnown(files.stream()
+                .map(DataFile::name)
+                .filter(name -> logsProveCommits || name.kind() == DataFileName.Kind.BASE)
+                .map(DataFileName::instant));
     }
 }

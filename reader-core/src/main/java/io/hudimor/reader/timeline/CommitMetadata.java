@@ -35,7 +35,7 @@ import static java.util.Comparator.naturalOrder;
  * What a completed write says that it did.
  *
  * @param filesByPartition base and log files, without change logs
- * @param oldestBase the earliest instant whose files this write built on
+ * @param oldestBase the earliest instant whose base file this write built on
  * @param schema Avro JSON
  * @param fieldIds the schema-on-read schema
  */
@@ -121,9 +121,19 @@ public record CommitMetadata(
     {
         return commit.path("partitionToWriteStats").valueStream()
                 .flatMap(JsonNode::valueStream)
+                .filter(CommitMetadata::hadBaseFile)
                 .map(stat -> stat.path("prevCommit").asText())
                 .filter(REAL_INSTANT.asMatchPredicate())
                 .min(naturalOrder());
+    }
+
+    /**
+     * A slice of logs alone can bear the instant of a write that was rolled back.
+     */
+    private static boolean hadBaseFile(JsonNode stat)
+    {
+        String path = stat.path("path").asText();
+        return text(stat.path("baseFile")).isPresent() || !path.substring(path.lastIndexOf('/') + 1).contains(".log.");
     }
 
     private static Optional<ChangeLogs> changeLogs(JsonNode stat)
