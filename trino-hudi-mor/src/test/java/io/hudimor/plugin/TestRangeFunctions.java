@@ -205,6 +205,22 @@ final class TestRangeFunctions
                 .containsExactlyInAnyOrder("coin-v6", "urn-stale");
     }
 
+    /**
+     * An upgrade takes completion times from file times, in the zone of its own JVM.
+     */
+    @ParameterizedTest
+    @CsvSource({"v9_upgraded, 1, 20261224", "v9_upgraded, 3, 20261224", "v9_upgraded, 3, 20261226", "v9_clustering, 99, 20261224", "v9_cow, 99, 20261224"})
+    void testCompletionTimesOfAnotherZone(String name, int shifted, String day)
+            throws IOException
+    {
+        ScratchTable table = ScratchTable.of(name);
+        for (Path file : table.files(".hoodie/timeline/*_*commit").stream().limit(shifted).toList()) {
+            Files.move(file, file.resolveSibling(file.getFileName().toString().replaceFirst("_\\d{8}", "_" + day)));
+        }
+        String sql = "SELECT _change_type, _commit_instant, _hoodie_record_key, _hoodie_commit_time FROM ";
+        assertThat(SQL.query(sql + changes(table.name(), "0")).lines()).containsExactlyInAnyOrderElementsOf(SQL.query(sql + changes("corpus." + name, "0")).lines());
+    }
+
     @Test
     void testPendingCommitIsNotPassedOver()
             throws IOException

@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
@@ -40,6 +41,7 @@ import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Comparator.comparing;
 
 /**
  * Finds, for each write in a range and each file group that it touched, the slices before and after it. Thread-safe.
@@ -77,7 +79,7 @@ public final class ChangePlanner
         ImmutableList.Builder<SliceChange> changes = ImmutableList.builder();
         Multimaps.asMap(writesByGroup(partition)).forEach((fileId, writes) -> {
             GroupReplay group = new GroupReplay(range, bootstrapIndex, partition, filesByGroup.get(fileId));
-            for (Write write : writes) {
+            for (Write write : range.table().mayBeUpgraded() ? inOrderOfFiles(writes) : writes) {
                 if (!changingTimes.contains(write.time())) {
                     group.apply(write);
                     continue;
@@ -113,6 +115,21 @@ public final class ChangePlanner
             }
         }
         return writes;
+    }
+
+    /**
+     * The completion times that an upgrade makes up can be hours late. Only a write that adds nothing but logs of its own name
+     * can overlap another in one group, so up to the last write of any other kind, requested times give the true order.
+     */
+    private static List<Write> inOrderOfFiles(List<Write> writes)
+    {
+        String lastExclusive = writes.stream()
+                .filter(write -> !write.commit().isTableService() && write.commit().filesByPartition().values().stream()
+                        .flatMap(file -> DataFileName.parse(file.name()).stream())
+                        .anyMatch(name -> name.kind() == DataFileName.Kind.BASE || !name.instant().equals(write.time())))
+                .map(Write::time)
+                .reduce("", Comparators::max);
+        return ImmutableList.sortedCopyOf(comparing(write -> write.time().compareTo(lastExclusive) <= 0 ? write.time() : write.effectiveTime()), writes);
     }
 
     private static Optional<ChangeLogs> changeLogs(List<WrittenFile> written, Map<String, ListedFile> listed)

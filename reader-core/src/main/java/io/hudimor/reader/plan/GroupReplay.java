@@ -94,7 +94,7 @@ final class GroupReplay
 
     private void dropSuperseded(String baseInstant, FileSlice slice)
     {
-        writes.removeIf(write -> write.rangeTime().compareTo(baseInstant) < 0);
+        writes.removeIf(write -> write.latestTime().compareTo(baseInstant) < 0);
         // Logs are in order of their instants
         oldest = Stream.concat(slice.logs().stream().limit(1).map(log -> log.parsedName().instant()), writes.stream().map(Write::time)).reduce(baseInstant, Comparators::min);
     }

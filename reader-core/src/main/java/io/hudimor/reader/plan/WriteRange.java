@@ -65,7 +65,15 @@ public final class WriteRange
          */
         String effectiveTime()
         {
-            return commit.isTableService() ? time : rangeTime;
+            return commit.isTableService() ? time : latestTime();
+        }
+
+        /**
+         * As {@link TimelineInstant#latestTime}.
+         */
+        String latestTime()
+        {
+            return Comparators.max(time, rangeTime);
         }
     }
 
@@ -208,7 +216,13 @@ public final class WriteRange
     {
         List<Write> writes = new ArrayList<>();
         AtomicLong files = new AtomicLong();
-        table.archived().read(archived.stream().filter(write -> !range.endsBefore(write.time())).collect(toImmutableList()), (write, content) -> {
+        // After an upgrade, a write in the range can have been requested past its end
+        String lastRequested = Stream.concat(archived.stream(), table.timeline().completedWrites().stream())
+                .filter(write -> range.contains(write.rangeTime()))
+                .map(TimelineInstant::time)
+                .reduce("", Comparators::max);
+        Predicate<TimelineInstant> isNeeded = write -> !range.endsBefore(write.time()) || write.time().compareTo(lastRequested) <= 0;
+        table.archived().read(archived.stream().filter(isNeeded).collect(toImmutableList()), (write, content) -> {
             CommitMetadata commit = CommitMetadata.parse(content).withoutSchema();
             if (files.addAndGet(1 + commit.filesByPartition().size()) > MAX_ARCHIVED_FILES) {
                 throw new TrinoException(HUDI_EXCEEDED_LIMIT, "The archived commits of table %s %s wrote more than %s files. Read a shorter range"

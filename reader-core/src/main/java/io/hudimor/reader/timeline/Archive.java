@@ -109,7 +109,7 @@ public final class Archive
         return files.get().stream()
                 .filter(file -> lastCompletion(file).compareTo(time) >= 0)
                 .flatMap(file -> instants(file).values().stream())
-                .filter(instant -> instant.rangeTime().compareTo(time) >= 0 && kind.test(instant))
+                .filter(instant -> instant.latestTime().compareTo(time) >= 0 && kind.test(instant))
                 .collect(toImmutableList());
     }
 
@@ -185,7 +185,7 @@ public final class Archive
                 LastCompletion.class,
                 folder,
                 file.file(),
-                () -> new LastCompletion(instants(file).values().stream().map(TimelineInstant::rangeTime).max(naturalOrder()).orElse("")),
+                () -> new LastCompletion(instants(file).values().stream().map(TimelineInstant::latestTime).max(naturalOrder()).orElse("")),
                 _ -> 0).time();
     }
 

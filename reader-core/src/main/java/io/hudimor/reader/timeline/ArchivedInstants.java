@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public interface ArchivedInstants
 {
     /**
-     * Those of one kind that completed at or after a time, in any order.
+     * Those of one kind that were requested or completed at or after a time, in any order.
      */
     List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind);
 

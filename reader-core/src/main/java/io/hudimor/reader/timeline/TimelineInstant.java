@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.timeline;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.storage.ListedFile;
 
@@ -64,6 +65,14 @@ public record TimelineInstant(String time, String action, State state, Optional<
     public String rangeTime()
     {
         return completionTime.orElse(time);
+    }
+
+    /**
+     * The later of its two times. An upgrade takes completion times from file times, in its own zone, so they can precede requested times.
+     */
+    public String latestTime()
+    {
+        return Comparators.max(time, rangeTime());
     }
 
     public boolean isWrite()
