@@ -14,6 +14,7 @@
 package io.hudimor.product;
 
 import io.hudimor.plugin.CorpusTable;
+import io.hudimor.plugin.CorpusTable.Read;
 import io.hudimor.plugin.SqlClient;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
@@ -21,8 +22,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.io.IOException;
 import java.util.stream.Stream;
 
+import static io.hudimor.plugin.CorpusHistory.asChanges;
+import static io.hudimor.plugin.CorpusHistory.call;
+import static io.hudimor.plugin.CorpusHistory.version;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 /**
@@ -53,6 +58,23 @@ final class TestCorpusOnCluster
     {
         table.snapshot().assertReturnedBy(client, table.name());
         table.reads("read_optimized").forEach(read -> read.assertReturnedBy(client.with("query_type=read_optimized"), table.name()));
+    }
+
+    static Stream<CorpusTable> withHistory()
+    {
+        return Deployment.corpus().stream().filter(table -> Stream.of("as_of", "incremental", "cdc").anyMatch(kind -> !table.reads(kind).isEmpty()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("withHistory")
+    void testHistory(CorpusTable table)
+            throws IOException
+    {
+        table.reads("as_of").forEach(read -> read.assertReturnedBy(client, version(table, read)));
+        table.reads("incremental").forEach(read -> read.assertReturnedBy(client, call("incremental", table, read)));
+        for (Read read : table.reads("cdc")) {
+            asChanges(table, read).assertReturnedBy(client, call("table_changes", table, read));
+        }
     }
 
     // Spilling loads RocksDB from the zip, and small splits send one slice to both workers

@@ -14,10 +14,7 @@
 package io.hudimor.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.CorpusTable.Read;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -25,9 +22,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
+import static io.hudimor.plugin.CorpusHistory.asChanges;
+import static io.hudimor.plugin.CorpusHistory.call;
+import static io.hudimor.plugin.CorpusHistory.version;
 import static io.hudimor.plugin.SharedTrino.SQL;
 import static io.hudimor.plugin.SharedTrino.counters;
 import static java.util.stream.Collectors.joining;
@@ -38,7 +37,6 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 final class TestCorpusHistory
 {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final SqlClient SPILLING = SQL.with("merge_memory_budget=1B", "merge_cache_enabled=false");
 
     static Stream<CorpusTable> withVersions()
@@ -69,7 +67,7 @@ final class TestCorpusHistory
     void testVersions(CorpusTable table)
     {
         for (Read read : table.reads("as_of")) {
-            read.assertReturnedBy(SQL, "%s FOR VERSION AS OF '%s'".formatted(table, read.spec().path("instant").asText()));
+            read.assertReturnedBy(SQL, version(table, read));
         }
     }
 
@@ -121,33 +119,6 @@ final class TestCorpusHistory
         }
         List<JsonNode> types = changes.columns().subList(1, changes.columns().size());
         assertThat(CorpusTable.spellings(added, types)).isEqualTo(CorpusTable.spellings(expected, types));
-    }
-
-    private static Read asChanges(CorpusTable table, Read cdc)
-            throws IOException
-    {
-        List<String> columns = table.types().keySet().stream().filter(column -> !column.startsWith("_hoodie")).toList();
-        List<JsonNode> rows = new ArrayList<>();
-        for (JsonNode record : cdc.select(ImmutableList.of("op", "ts_ms", "before", "after")).rows()) {
-            Map<Integer, String> typesByImage = switch (record.get(0).asText()) {
-                case "i" -> ImmutableMap.of(3, "insert");
-                case "d" -> ImmutableMap.of(2, "delete");
-                default -> ImmutableMap.of(2, "update_preimage", 3, "update_postimage");
-            };
-            for (Map.Entry<Integer, String> type : typesByImage.entrySet()) {
-                JsonNode image = JSON.readTree(record.get(type.getKey()).asText());
-                ArrayNode row = JSON.createArrayNode().add(type.getValue()).add(record.get(1));
-                columns.forEach(column -> row.add(image.get(column)));
-                rows.add(row);
-            }
-        }
-        return new Read(cdc.spec(), ImmutableList.<String>builder().add("_change_type", "_commit_instant").addAll(columns).build(), rows);
-    }
-
-    private static String call(String function, CorpusTable table, Read read)
-    {
-        return "TABLE(system.%s(schema_name => 'corpus', table_name => '%s', start_instant => '%s', end_instant => '%s'))"
-                .formatted(function, table, read.spec().path("after").asText(), read.spec().path("until").asText());
     }
 
     private static Stream<CorpusTable> with(String kind)
