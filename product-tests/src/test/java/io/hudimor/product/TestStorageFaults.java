@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.product.JdbcClient.QueryFailure;
 import io.hudimor.product.S3Proxy.Fault;
@@ -149,6 +150,29 @@ final class TestStorageFaults
         assertThat(proxy.hits()).isPositive();
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"SHORTENED", "CUT_OFF", "MISSING"})
+    void testKeyLookup(Fault fault)
+    {
+        for (String files : ImmutableList.of("hoodie\\.properties", "\\.deltacommit", "record_index/.*\\.hfile", "record_index/.*\\.log\\..*")) {
+            proxy.inject(fault, Pattern.compile("GET [^?]*/\\.hoodie/metadata/.*" + files).asMatchPredicate());
+            assertRightOrRefused("v9_mdt_record_index", "SELECT email FROM faulty.corpus.v9_mdt_record_index WHERE id IN ('k150', 'k900')", "late@mail", "new@mail");
+            assertThat(proxy.hits()).as(files).isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHORTENED", "CUT_OFF", "MISSING"})
+    void testArchivedRange(Fault fault)
+    {
+        String sql = "SELECT cargo FROM TABLE(faulty.system.incremental('corpus', 'v9_archived', '20261225040901550'))";
+        for (String files : ImmutableList.of("history/_version_", "history/manifest_\\d+", "history/.*\\.parquet", "cold/.*\\.log\\..*")) {
+            proxy.inject(fault, Pattern.compile("GET [^?]*/" + files).asMatchPredicate());
+            assertRightOrRefused("v9_archived", sql, "tea-in-archived-log", "rice-stale", "wool-2", "silk-2", "flax");
+            assertThat(proxy.hits()).as(files).isPositive();
+        }
+    }
+
     @Test
     void testFailedMergeIsNotCached()
     {
@@ -169,6 +193,16 @@ final class TestStorageFaults
         assertThatThrownBy(() -> CUSTOMER.assertReturnedBy(jdbc, CATALOG)).isInstanceOfSatisfying(QueryFailure.class, TestStorageFaults::assertIsClear);
     }
 
+    private void assertRightOrRefused(String corpusTable, String sql, Object... expected)
+    {
+        try {
+            assertThat(jdbc.column(sql)).containsExactlyInAnyOrder(expected);
+        }
+        catch (QueryFailure e) {
+            assertIsClear(e, "corpus/" + corpusTable);
+        }
+    }
+
     private static boolean isLaterPage(String request)
     {
         return request.contains("continuation-token");
@@ -176,7 +210,12 @@ final class TestStorageFaults
 
     private static void assertIsClear(QueryFailure failure)
     {
+        assertIsClear(failure, "tpch/customer");
+    }
+
+    private static void assertIsClear(QueryFailure failure, String table)
+    {
         assertThat(Stream.of(HudiErrorCode.values()).map(code -> code.toErrorCode().getCode())).as(failure.getMessage()).contains(failure.errorCode());
-        assertThat(failure).hasMessageContaining("tpch/customer").hasMessageNotContaining(Bucket.CREDENTIALS.secretAccessKey());
+        assertThat(failure).hasMessageContaining(table).hasMessageNotContaining(Bucket.CREDENTIALS.secretAccessKey());
     }
 }
