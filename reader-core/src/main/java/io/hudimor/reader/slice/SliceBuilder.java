@@ -124,8 +124,9 @@ public final class SliceBuilder
                         .thenComparing(file -> !file.writes().isEmpty())
                         .thenComparing(Candidate::fileName));
         String baseInstant = base.map(file -> file.name().instant()).orElse("");
+        Set<String> baseInstants = files.stream().map(Candidate::name).filter(name -> name.kind() == DataFileName.Kind.BASE).map(DataFileName::instant).collect(toImmutableSet());
         List<LogFile> logs = files.stream()
-                .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file, baseInstant))
+                .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file, baseInstant, baseInstants))
                 .sorted(comparing(Candidate::name, DataFileName.LOG_ORDER))
                 .flatMap(file -> log(partition, file).stream())
                 .collect(toImmutableList());
@@ -135,7 +136,7 @@ public final class SliceBuilder
         return Optional.of(new FileSlice(partition, fileId, base.map(file -> new BaseFile(require(partition, file), Optional.empty())), logs));
     }
 
-    private boolean belongsToSlice(Candidate file, String baseInstant)
+    private boolean belongsToSlice(Candidate file, String baseInstant, Set<String> baseInstants)
     {
         DataFileName log = file.name();
         boolean namedAfterBase = log.instant().compareTo(baseInstant) >= 0;
@@ -145,8 +146,9 @@ public final class SliceBuilder
         }
         // A log from before an upgrade is named after its slice, and not after the commit that wrote it
         boolean committed = visible.contains(log.instant()) || !file.writes().isEmpty();
-        // A write that began before a compaction and completed after it lands on the new base file
-        return committed && (namedAfterBase || completionTime.apply(log.instant()).compareTo(baseInstant) >= 0);
+        // A write that began before a compaction and completed after it lands on the new base file.
+        // A log that is named after an older base file is no such write, though the upgrade can have given that instant any completion time
+        return committed && (namedAfterBase || (!baseInstants.contains(log.instant()) && completionTime.apply(log.instant()).compareTo(baseInstant) >= 0));
     }
 
     private Optional<LogFile> log(String partition, Candidate log)

@@ -71,6 +71,13 @@ final class TestSliceBuilder
     }
 
     @Test
+    void testCompactedLogsFromBeforeAnUpgrade()
+    {
+        // An upgrade takes completion times from file times, which a copy of the table resets
+        assertThat(files(newer(), "a_0-0-0_20.parquet", ".a_20.log.1", "a_0-0-0_30.parquet")).containsExactly("a_0-0-0_30.parquet");
+    }
+
+    @Test
     void testLogsByBaseInstant()
     {
         String[] listed = {"a_0-0-0_30.parquet", "a_0-0-0_35.parquet", ".a_20.log.1", ".a_30.log.1", ".a_35.log.1"};
