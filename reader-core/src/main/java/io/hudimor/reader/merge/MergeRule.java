@@ -49,7 +49,7 @@ public record MergeRule(Precedence precedence, List<String> orderingFields, Dele
     {
         ORDERED,
         /**
-         * An entry of a delete block must win by its value, but any later record replaces it.
+         * An entry of a delete block must win by its value, but any later row or natural delete replaces it.
          */
         ENTRIES_ARE_FORGOTTEN,
         /**

@@ -97,8 +97,8 @@ final class Survivors
             incomingWins = true;
         }
         else if (has(held, YIELDS)) {
-            // An ordered delete must not undo a natural one
-            incomingWins = !(has(held, WINS) && has(incoming, ENTRY) && !has(incoming, YIELDS));
+            // An ordered delete must not undo a natural one. Where entries are forgotten, Hudi cannot tell two apart, and keeps the first
+            incomingWins = !(has(incoming, ENTRY) && has(held, has(incoming, YIELDS) ? ENTRY : WINS));
         }
         else {
             incomingWins = laterWins(held, orderings, survivor, incoming, records.orderings, record);

@@ -243,6 +243,19 @@ final class TestMergeRules
         assertThat(slice.read(HandmadeSlice.newReaders(Path.of("unused")), scan, HandmadeSlice.cached())).hasToString("[[2, y]]");
     }
 
+    @Test
+    void testOrderedDeleteAfterNaturalOneInReverseOrder()
+    {
+        HandmadeSlice slice = new HandmadeSlice(SCHEMA, ImmutableMap.of(
+                "hoodie.record.merge.mode", "CUSTOM",
+                "hoodie.record.merge.strategy.id", "00000000-0000-0000-0000-000000000000",
+                "hoodie.compaction.payload.class", "org.apache.hudi.common.model.ReverseOrderHoodieRecordPayload",
+                "hoodie.table.ordering.fields", "ts"))
+                .withBase(ImmutableList.of(row(SCHEMA, "a", 1L, "deleted"), row(SCHEMA, "b", 1L, "kept")), 2)
+                .withLog(1, deletes("a"), deleteBlock("102", ImmutableList.of(new Delete("a", 2L), new Delete("b", 2L)), ImmutableMap.of()));
+        assertThat(slice.read("101", "102")).containsExactly("[1, kept]");
+    }
+
     private static byte[] deletes(String... keys)
     {
         return deleteBlock("101", Stream.of(keys).map(key -> new Delete(key, 0)).toList(), ImmutableMap.of());

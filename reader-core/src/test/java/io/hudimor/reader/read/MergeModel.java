@@ -83,8 +83,11 @@ final class MergeModel
 
     private boolean beatsRecord(Version incoming, Version held)
     {
-        if (alwaysWins(incoming) || (rule == ModelRule.REVERSE && (held.entry() || isNatural(held)))) {
+        if (alwaysWins(incoming)) {
             return true;
+        }
+        if (rule == ModelRule.REVERSE && (held.entry() || isNatural(held))) {
+            return !(held.entry() && incoming.entry());
         }
         return isNatural(held) ? !incoming.entry() : winsByValue(incoming, held);
     }
