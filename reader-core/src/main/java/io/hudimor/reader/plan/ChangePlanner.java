@@ -63,13 +63,18 @@ public final class ChangePlanner
         this.shadowLogs = range.table().shadowLogs(_ -> true);
     }
 
-    /**
-     * Pieces of work that each give the changes of one partition. They may run in any order and at once.
-     */
     public List<Supplier<List<SliceChange>>> tasks(Predicate<String> wantedPartitions)
     {
+        return PlanningBatch.asSuppliers(batches(wantedPartitions));
+    }
+
+    /**
+     * Each batch gives the changes of one partition.
+     */
+    public List<PlanningBatch<SliceChange>> batches(Predicate<String> wantedPartitions)
+    {
         Set<String> partitions = changing.stream().flatMap(write -> write.commit().touchedPartitions().stream()).collect(toImmutableSet());
-        return RangeListing.tasks(range, partitions, wantedPartitions, this::changes);
+        return RangeListing.batches(range, partitions, wantedPartitions, this::changes);
     }
 
     private List<SliceChange> changes(RangeListing listing)

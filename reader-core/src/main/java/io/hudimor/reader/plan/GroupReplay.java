@@ -39,6 +39,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 
 /**
  * One file group, as a range's writes take effect one by one. What a base file has superseded is dropped, so a version costs as much as its own slice.
@@ -100,8 +102,8 @@ final class GroupReplay
     private void dropSuperseded(String baseInstant, FileSlice slice)
     {
         // A write that began just before a resize can have logged to the slice that the resize opens
-        writes.removeIf(write -> write.rangeTime().compareTo(baseInstant) < 0
-                && write.fileNames(partition).noneMatch(name -> name.instant().compareTo(baseInstant) >= 0));
+        writes.removeIf(write -> isBefore(write.rangeTime(), baseInstant)
+                && write.fileNames(partition).noneMatch(name -> isAtOrAfter(name.instant(), baseInstant)));
         // Logs are in order of their instants
         oldest = Stream.concat(slice.logs().stream().limit(1).map(log -> log.parsedName().instant()), writes.stream().map(Write::time)).reduce(baseInstant, Comparators::min);
     }

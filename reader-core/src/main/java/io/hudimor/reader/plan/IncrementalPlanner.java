@@ -48,12 +48,17 @@ public final class IncrementalPlanner
         this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
     }
 
-    /**
-     * Pieces of work that each give the slices of one partition. They may run in any order and at once.
-     */
     public List<Supplier<List<FileSlice>>> tasks(Predicate<String> wantedPartitions)
     {
-        return RangeListing.tasks(range, builder.writtenPartitions(), wantedPartitions, this::slices);
+        return PlanningBatch.asSuppliers(batches(wantedPartitions));
+    }
+
+    /**
+     * Each batch gives the slices of one partition.
+     */
+    public List<PlanningBatch<FileSlice>> batches(Predicate<String> wantedPartitions)
+    {
+        return RangeListing.batches(range, builder.writtenPartitions(), wantedPartitions, this::slices);
     }
 
     private List<FileSlice> slices(RangeListing listing)
@@ -66,7 +71,7 @@ public final class IncrementalPlanner
                 DataFileName.parse(file.name()).ifPresent(name -> {
                     written.add(name);
                     // A commit of an old release need not name the log that it wrote, but only one of the same slice
-                    if (name.kind() == DataFileName.Kind.INLINE_LOG && (file.length() == 0 || range.table().properties().version() < 2)) {
+                    if (name.kind() == DataFileName.Kind.INLINE_LOG && (file.length() == 0 || !range.table().properties().tableVersion().commitsNameEveryLog())) {
                         unnamedLogs.add(SliceId.of(name));
                     }
                 });

@@ -53,6 +53,9 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.FileErrors.unsupported;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.lang.Math.min;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -98,7 +101,7 @@ final class LogArchive
     {
         this.storage = storage;
         // Before Hudi 0.9, the archive is by default in the timeline's own folder
-        this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", properties.version() < 2 ? "" : "archived");
+        this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", properties.tableVersion().defaultArchiveFolder());
         this.cache = cache;
     }
 
@@ -108,9 +111,9 @@ final class LogArchive
         ImmutableList.Builder<TimelineInstant> found = ImmutableList.builder();
         for (ListedFile file : newestFirst.get()) {
             List<TimelineInstant> instants = index(file).stream().filter(kind).collect(toImmutableList());
-            instants.stream().filter(instant -> instant.time().compareTo(time) >= 0).forEach(found::add);
+            instants.stream().filter(instant -> isAtOrAfter(instant.time(), time)).forEach(found::add);
             // Each kind is archived in order, at a pace of its own. A file's oldest instant proves nothing, as a savepoint can have held it back
-            if (!instants.isEmpty() && instants.getFirst().time().compareTo(time) < 0 && !isBeingMerged()) {
+            if (!instants.isEmpty() && isBefore(instants.getFirst().time(), time) && !isBeingMerged()) {
                 break;
             }
         }
@@ -120,7 +123,7 @@ final class LogArchive
     @Override
     public Stream<TimelineInstant> upTo(String time)
     {
-        Stream<TimelineInstant> instants = newestFirst.get().stream().flatMap(file -> index(file).stream()).filter(instant -> instant.time().compareTo(time) <= 0);
+        Stream<TimelineInstant> instants = newestFirst.get().stream().flatMap(file -> index(file).stream()).filter(instant -> isAtOrBefore(instant.time(), time));
         return isBeingMerged() ? instants.sorted(comparing(TimelineInstant::time).reversed()) : instants;
     }
 

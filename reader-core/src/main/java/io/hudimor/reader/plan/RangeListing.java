@@ -36,7 +36,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.stream.Collectors.toCollection;
@@ -47,26 +46,26 @@ import static java.util.stream.Collectors.toCollection;
 record RangeListing(String partition, List<ListedFile> files, List<DataFile> dataFiles)
 {
     /**
-     * Pieces of work that each plan one wanted partition, or only look for lost writes. They may run in any order and at once.
+     * Returns batches that each plan one wanted partition, or only look for lost writes.
      *
      * @param partitions those that the range's writes touched
      */
-    static <T> List<Supplier<List<T>>> tasks(WriteRange range, Set<String> partitions, Predicate<String> wanted, Function<RangeListing, List<T>> plan)
+    static <T> List<PlanningBatch<T>> batches(WriteRange range, Set<String> partitions, Predicate<String> wanted, Function<RangeListing, List<T>> plan)
     {
-        ImmutableList.Builder<Supplier<List<T>>> tasks = ImmutableList.builder();
+        ImmutableList.Builder<PlanningBatch<T>> batches = ImmutableList.builder();
         if (range.precedesArchive() || range.mayLackLogWrites()) {
             // A partition may have been written by lost commits alone
             FolderListing listing = new FolderListing(range.table(), ImmutableSortedSet.of());
             boolean isPartitioned = !range.table().properties().partitionFields().isEmpty();
             // The table's own folder can be a partition and hold the others too
-            listing.folders().stream().filter(folder -> !partitions.contains(folder) || (folder.isEmpty() && isPartitioned)).forEach(folder -> tasks.add(() -> {
+            listing.folders().stream().filter(folder -> !partitions.contains(folder) || (folder.isEmpty() && isPartitioned)).forEach(folder -> batches.add(() -> {
                 Maps.filterKeys(listing.list(folder, Listings.Purpose.SCAN), partition -> wanted.test(partition) && !partitions.contains(partition))
                         .forEach((partition, files) -> checkKnown(range, partition, files));
                 return ImmutableList.of();
             }));
         }
-        partitions.stream().filter(wanted).forEach(partition -> tasks.add(() -> plan.apply(list(range, partition))));
-        return tasks.build();
+        partitions.stream().filter(wanted).forEach(partition -> batches.add(() -> plan.apply(list(range, partition))));
+        return batches.build();
     }
 
     private static RangeListing list(WriteRange range, String partition)

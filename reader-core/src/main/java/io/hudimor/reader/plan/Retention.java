@@ -36,6 +36,10 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
+import static io.hudimor.reader.timeline.InstantTimes.isAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.util.Comparator.naturalOrder;
 
 /**
@@ -72,16 +76,16 @@ final class Retention
     void checkVersion(String time)
     {
         List<TimelineInstant> writes = table.timeline().completedWrites();
-        Optional<String> version = writes.reversed().stream().map(TimelineInstant::time).filter(write -> write.compareTo(time) <= 0).findFirst();
+        Optional<String> version = writes.reversed().stream().map(TimelineInstant::time).filter(write -> isAtOrBefore(write, time)).findFirst();
         // Archived commits can follow a savepointed one
-        boolean isKept = version.filter(write -> write.equals(time) || time.compareTo(committed.archivedBefore()) >= 0)
+        boolean isKept = version.filter(write -> write.equals(time) || isAtOrAfter(time, committed.archivedBefore()))
                 .filter(write -> write.equals(writes.getLast().time()) || isSavepoint(write))
                 .isPresent();
         if (isKept) {
             return;
         }
         String intactFrom = intactFrom(time);
-        if (time.compareTo(intactFrom) < 0) {
+        if (isBefore(time, intactFrom)) {
             throw unavailable(time, "Hudi's cleaner has removed files of that time. The earliest instant still readable, savepoints aside, is " + intactFrom);
         }
         if (version.isEmpty() && table.archived().upTo(time).noneMatch(TimelineInstant::isWrite)) {
@@ -101,8 +105,8 @@ final class Retention
         List<TimelineInstant> cleans = table.timeline().instants().stream().filter(Retention::isClean).collect(toImmutableList());
         SortedSet<String> bounds = new TreeSet<>(ImmutableSet.of(""));
         // A clean removes only what had been superseded when it began
-        cleans.stream().filter(clean -> clean.time().compareTo(wanted) > 0).forEach(clean -> bounds.add(loss(read(clean), commits.get()).intactFrom(clean)));
-        if (bounds.last().compareTo(wanted) <= 0 && cleans.stream().allMatch(clean -> clean.time().compareTo(wanted) > 0)) {
+        cleans.stream().filter(clean -> isAfter(clean.time(), wanted)).forEach(clean -> bounds.add(loss(read(clean), commits.get()).intactFrom(clean)));
+        if (isAtOrBefore(bounds.last(), wanted) && cleans.stream().allMatch(clean -> isAfter(clean.time(), wanted))) {
             List<TimelineInstant> archived = table.archived().since(wanted, Retention::isClean);
             // The commits cannot be read while the archive is
             Map<TimelineInstant, CommitMetadata> active = archived.isEmpty() ? ImmutableMap.of() : commits.get();
@@ -119,7 +123,7 @@ final class Retention
             for (SliceId slice : partition.getValue()) {
                 String start = slice.baseInstant();
                 if (committed.contains(start)) {
-                    Optional<String> end = ends.get(slice.fileId()).stream().filter(time -> time.compareTo(start) > 0).findFirst();
+                    Optional<String> end = ends.get(slice.fileId()).stream().filter(time -> isAfter(time, start)).findFirst();
                     if (end.isEmpty() && !committed.isArchived(start)) {
                         return new Loss(cleaned.earliestRetained(), Optional.empty());
                     }

@@ -71,18 +71,23 @@ public final class SlicePlanner
         this.bootstrapIndex = new BootstrapIndex(table.storage(), table.location());
     }
 
-    /**
-     * Pieces of work that each give some of the slices. They may run in any order and at once.
-     */
     public List<Supplier<List<FileSlice>>> tasks()
     {
-        return tasks(Listings.Purpose.SCAN);
+        return PlanningBatch.asSuppliers(batches());
     }
 
-    List<Supplier<List<FileSlice>>> tasks(Listings.Purpose purpose)
+    /**
+     * Each batch gives the slices of all the partitions in or below one folder.
+     */
+    public List<PlanningBatch<FileSlice>> batches()
+    {
+        return batches(Listings.Purpose.SCAN);
+    }
+
+    List<PlanningBatch<FileSlice>> batches(Listings.Purpose purpose)
     {
         return listing.get().folders(partitionFilter, filteredLevels).stream()
-                .<Supplier<List<FileSlice>>>map(folder -> () -> slices(listFolder(folder, purpose)))
+                .<PlanningBatch<FileSlice>>map(folder -> () -> slices(listFolder(folder, purpose)))
                 .collect(toImmutableList());
     }
 

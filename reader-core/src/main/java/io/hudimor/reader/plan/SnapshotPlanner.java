@@ -91,10 +91,15 @@ public final class SnapshotPlanner
         this.writes = Suppliers.memoize(() -> new ActiveWrites(table.properties(), table.timeline(), planner.get().commits()));
     }
 
-    /**
-     * Pieces of work that each give some of the slices. They may run in any order and at once.
-     */
     public List<Supplier<List<PlannedSlice>>> tasks()
+    {
+        return PlanningBatch.asSuppliers(batches());
+    }
+
+    /**
+     * Each batch gives the slices of some partitions.
+     */
+    public List<PlanningBatch<PlannedSlice>> batches()
     {
         if (filter.predicate().isNone()) {
             return ImmutableList.of();
@@ -105,10 +110,10 @@ public final class SnapshotPlanner
         Optional<List<String>> partitions = matchingPartitions();
         SlicePruner pruner = new SlicePruner(table.storage(), partitions.filter(_ -> !files.hasRespelledPartitions()).map(_ -> metadata), layout, writes.get(), filter, this::indexedSlices, metrics);
         if (partitions.isEmpty()) {
-            return planner.get().tasks().stream().<Supplier<List<PlannedSlice>>>map(task -> () -> pruner.prune(task.get())).collect(toImmutableList());
+            return planner.get().batches().stream().map(batch -> batch.andThen(pruner::prune)).collect(toImmutableList());
         }
         return Lists.partition(partitions.get(), files.partitionsPerLookUp()).stream()
-                .<Supplier<List<PlannedSlice>>>map(some -> () -> pruner.prune(slices(pruner.prunePartitions(some), Listings.Purpose.SCAN)))
+                .<PlanningBatch<PlannedSlice>>map(some -> () -> pruner.prune(slices(pruner.prunePartitions(some), Listings.Purpose.SCAN)))
                 .collect(toImmutableList());
     }
 
@@ -142,8 +147,8 @@ public final class SnapshotPlanner
         if (partitions.isPresent()) {
             return TableEstimate.of(Optional.of(metadata), layout, writes.get(), slices(sample(partitions.get()), Listings.Purpose.SAMPLE), scale(partitions.get()));
         }
-        List<Supplier<List<FileSlice>>> folders = planner.get().tasks(Listings.Purpose.SAMPLE);
-        return TableEstimate.of(Optional.empty(), layout, writes.get(), ImmutableList.copyOf(Iterables.concat(services.inParallel(sample(folders), Supplier::get))), scale(folders));
+        List<PlanningBatch<FileSlice>> folders = planner.get().batches(Listings.Purpose.SAMPLE);
+        return TableEstimate.of(Optional.empty(), layout, writes.get(), ImmutableList.copyOf(Iterables.concat(services.inParallel(sample(folders), PlanningBatch::plan))), scale(folders));
     }
 
     private static <T> List<T> sample(List<T> all)
@@ -199,7 +204,7 @@ public final class SnapshotPlanner
             return Optional.empty();
         }
         // Before version 8 a log can grow, and the index does not always have its size
-        if (filter.withLogs() && !table.properties().namesLogsByCommit() && indexed.stream().anyMatch(file -> file.name().kind() != DataFileName.Kind.BASE)) {
+        if (filter.withLogs() && table.properties().tableVersion().appendsToLogs() && indexed.stream().anyMatch(file -> file.name().kind() != DataFileName.Kind.BASE)) {
             return Optional.empty();
         }
         try {

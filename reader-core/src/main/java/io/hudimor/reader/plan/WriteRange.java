@@ -43,6 +43,10 @@ import static io.hudimor.reader.error.HudiErrorCode.HUDI_COMMIT_PENDING;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_LIMIT;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_RESTORED;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
+import static io.hudimor.reader.timeline.InstantTimes.isAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.function.Function.identity;
@@ -90,14 +94,14 @@ public final class WriteRange
 
         List<TimelineInstant> archived = archivedWritesSince(range.start());
         this.horizon = Stream.concat(archived.stream(), table.timeline().completedWrites().stream())
-                .filter(write -> write.rangeTime().compareTo(range.start()) > 0)
+                .filter(write -> isAfter(write.rangeTime(), range.start()))
                 .map(TimelineInstant::time)
                 .reduce(committed.archivedBefore(), Comparators::min);
-        List<Write> writes = readArchived(horizon.compareTo(range.start()) < 0 ? archivedWritesSince(horizon) : archived);
+        List<Write> writes = readArchived(isBefore(horizon, range.start()) ? archivedWritesSince(horizon) : archived);
         table.activeCommits().forEach((write, commit) -> writes.add(new Write(write.time(), write.rangeTime(), commit)));
         this.known = ImmutableList.sortedCopyOf(comparing(Write::effectiveTime).thenComparing(Write::time), writes);
         this.knownTimes = known.stream().map(Write::time).collect(toImmutableSet());
-        this.precedesArchive = range.start().compareTo(committed.archivedBefore()) < 0 && table.archived().upTo(range.start()).noneMatch(TimelineInstant::isWrite);
+        this.precedesArchive = isBefore(range.start(), committed.archivedBefore()) && table.archived().upTo(range.start()).noneMatch(TimelineInstant::isWrite);
         checkArchiveIsWhole();
 
         Optional<String> pending = firstOvertakenWrite(archived);
@@ -107,7 +111,7 @@ public final class WriteRange
         }
         this.heldBackBy = pending;
         this.selected = known.stream()
-                .filter(write -> range.contains(write.rangeTime()) && pending.map(time -> write.time().compareTo(time) < 0).orElse(true))
+                .filter(write -> range.contains(write.rangeTime()) && pending.map(time -> isBefore(write.time(), time)).orElse(true))
                 .collect(toImmutableList());
     }
 
@@ -130,10 +134,10 @@ public final class WriteRange
         }
         String intactFrom = new Retention(table).intactFrom(range.start());
         String earliestStart = known.stream()
-                .filter(write -> write.time().compareTo(intactFrom) <= 0)
+                .filter(write -> isAtOrBefore(write.time(), intactFrom))
                 .map(Write::effectiveTime)
                 .reduce(intactFrom, Comparators::max);
-        if (first.get().rangeTime().compareTo(earliestStart) <= 0) {
+        if (isAtOrBefore(first.get().rangeTime(), earliestStart)) {
             throw unavailable("Hudi's cleaner has removed files of that time. The earliest start_instant still readable is " + earliestStart);
         }
     }
@@ -164,12 +168,12 @@ public final class WriteRange
      */
     List<Write> earlier()
     {
-        return known.stream().filter(write -> write.rangeTime().compareTo(range.start()) <= 0).collect(toImmutableList());
+        return known.stream().filter(write -> isAtOrBefore(write.rangeTime(), range.start())).collect(toImmutableList());
     }
 
     boolean endsBefore(TimelineInstant write)
     {
-        return range.endsBefore(write.rangeTime()) || heldBackBy.filter(time -> time.compareTo(write.time()) < 0).isPresent();
+        return range.endsBefore(write.rangeTime()) || heldBackBy.filter(time -> isBefore(time, write.time())).isPresent();
     }
 
     /**
@@ -205,7 +209,7 @@ public final class WriteRange
         TableProperties properties = table.properties();
         return properties.isMergeOnRead() && (properties.namesLogsByCommit()
                 ? precedesArchive && properties.mayBeUpgraded()
-                : range.start().compareTo(committed.archivedBefore()) < 0);
+                : isBefore(range.start(), committed.archivedBefore()));
     }
 
     /**
@@ -215,7 +219,7 @@ public final class WriteRange
      */
     boolean overlapsArchive(String baseInstant, Optional<String> end)
     {
-        return baseInstant.compareTo(committed.archivedBefore()) < 0 && !range.endsBefore(baseInstant) && end.map(time -> time.compareTo(range.start()) > 0).orElse(true);
+        return isBefore(baseInstant, committed.archivedBefore()) && !range.endsBefore(baseInstant) && end.map(time -> isAfter(time, range.start())).orElse(true);
     }
 
     /**
@@ -236,13 +240,13 @@ public final class WriteRange
         if (precedesArchive) {
             // A later base can be that of a write that failed, so it proves nothing
             String first = knownTimes.stream().min(naturalOrder()).orElse("");
-            checkKnown(known.stream().flatMap(write -> write.commit().oldestBase().stream()).filter(time -> time.compareTo(first) < 0));
+            checkKnown(known.stream().flatMap(write -> write.commit().oldestBase().stream()).filter(time -> isBefore(time, first)));
         }
     }
 
     private List<TimelineInstant> archivedWritesSince(String time)
     {
-        if (!table.properties().hasTimelineFolder() && time.compareTo(committed.archivedBefore()) >= 0) {
+        if (!table.properties().hasTimelineFolder() && isAtOrAfter(time, committed.archivedBefore())) {
             return ImmutableList.of();
         }
         // The archive is read after the timeline, so it can hold newer writes. A repeated archival leaves an instant in it twice
@@ -279,9 +283,9 @@ public final class WriteRange
             return Optional.empty();
         }
         return table.timeline().instants().stream()
-                .filter(instant -> !instant.isCompleted() && range.contains(instant.time()) && instant.time().compareTo(completed.getLast().time()) < 0)
+                .filter(instant -> !instant.isCompleted() && range.contains(instant.time()) && isBefore(instant.time(), completed.getLast().time()))
                 // A write that archival has passed over is dead
-                .filter(instant -> archived.stream().noneMatch(write -> write.time().compareTo(instant.time()) > 0))
+                .filter(instant -> archived.stream().noneMatch(write -> isAfter(write.time(), instant.time())))
                 .filter(instant -> switch (instant.action()) {
                     case "commit", "deltacommit" -> true;
                     case "replacecommit" -> !table.commits().isClustering(instant);
@@ -293,7 +297,7 @@ public final class WriteRange
 
     private void checkNotUndone()
     {
-        Predicate<TimelineInstant> isLaterRestore = instant -> instant.action().equals("restore") && instant.isCompleted() && instant.time().compareTo(range.start()) > 0;
+        Predicate<TimelineInstant> isLaterRestore = instant -> instant.action().equals("restore") && instant.isCompleted() && isAfter(instant.time(), range.start());
         Function<StreamedValue, JsonNode> undone = restore -> restore.field("instantsToRollback");
         table.timeline().instants().stream().filter(isLaterRestore).forEach(restore -> checkNotUndone(restore, table.parse(restore, undone)));
         // The older archive has no place for a restore
@@ -306,7 +310,7 @@ public final class WriteRange
     {
         undone.valueStream()
                 .map(JsonNode::asText)
-                .filter(time -> time.compareTo(range.start()) <= 0)
+                .filter(time -> isAtOrBefore(time, range.start()))
                 .min(naturalOrder())
                 .ifPresent(time -> {
                     throw new TrinoException(HUDI_HISTORY_RESTORED, "Table %s was restored at %s, which undid commit %s, at or before start_instant %s. Copy the table afresh, and go on from its latest commit"
@@ -323,7 +327,7 @@ public final class WriteRange
             return;
         }
         table.timeline().instants().stream()
-                .filter(instant -> instant.action().equals("rollback") && instant.isCompleted() && instant.time().compareTo(range.start()) > 0)
+                .filter(instant -> instant.action().equals("rollback") && instant.isCompleted() && isAfter(instant.time(), range.start()))
                 .filter(rollback -> table.parse(rollback, content -> content.field("commitsRollback")).valueStream().map(JsonNode::asText).anyMatch(range.start()::equals))
                 .findFirst()
                 .ifPresent(rollback -> {

@@ -47,6 +47,7 @@ import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
@@ -166,7 +167,7 @@ public final class SliceBuilder
     private boolean belongsToSlice(Candidate file, String baseInstant)
     {
         DataFileName log = file.name();
-        boolean namedAfterBase = log.instant().compareTo(baseInstant) >= 0;
+        boolean namedAfterBase = isAtOrAfter(log.instant(), baseInstant);
         if (!namesLogsByCommit) {
             // The name can be that of a pending compaction. The blocks say who wrote them
             return namedAfterBase && visible.isWithinBound(log.instant());
@@ -174,7 +175,7 @@ public final class SliceBuilder
         // A log from before an upgrade is named after its slice, and not after the commit that wrote it
         boolean committed = visible.contains(log.instant()) || !file.writes().isEmpty();
         // A write that began before a compaction and completed after it lands on the new base file
-        return committed && (namedAfterBase || completionTime.apply(log.instant()).compareTo(baseInstant) >= 0);
+        return committed && (namedAfterBase || isAtOrAfter(completionTime.apply(log.instant()), baseInstant));
     }
 
     private Optional<LogFile> log(String partition, Candidate log)

@@ -16,7 +16,6 @@ package io.hudimor.reader.table;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.trino.spi.TrinoException;
@@ -24,20 +23,17 @@ import io.trino.spi.TrinoException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
 import static java.util.Locale.ENGLISH;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The part of {@code hoodie.properties} that a reader needs.
  */
 public record TableProperties(Map<String, String> values)
 {
-    private static final Set<Integer> READABLE_VERSIONS = ImmutableSet.of(0, 1, 2, 3, 4, 5, 6, 8, 9, 10);
     // Only releases that store a version write these
     private static final List<String> VERSIONED_KEYS = ImmutableList.of("hoodie.table.checksum", "hoodie.table.initial.version", "hoodie.timeline.path");
     private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();
@@ -70,12 +66,14 @@ public record TableProperties(Map<String, String> values)
         return new TableProperties(Maps.filterKeys(values, name -> !name.equals(key)));
     }
 
-    /**
-     * Hudi stored no version before 0.6, and calls that version 0.
-     */
+    public TableVersion tableVersion()
+    {
+        return versionIn("hoodie.table.version");
+    }
+
     public int version()
     {
-        return requireNonNullElse(Ints.tryParse(get("hoodie.table.version").orElse("")), 0);
+        return tableVersion().number();
     }
 
     /**
@@ -83,7 +81,7 @@ public record TableProperties(Map<String, String> values)
      */
     public boolean namesLogsByCommit()
     {
-        return version() >= 8;
+        return tableVersion().namesLogsByCommit();
     }
 
     /**
@@ -91,12 +89,12 @@ public record TableProperties(Map<String, String> values)
      */
     public boolean mayBeUpgraded()
     {
-        return namesLogsByCommit() && get("hoodie.table.initial.version").map(Ints::tryParse).orElse(0) < 8;
+        return namesLogsByCommit() && !versionIn("hoodie.table.initial.version").namesLogsByCommit();
     }
 
     public boolean hasTimelineFolder()
     {
-        return get("hoodie.timeline.layout.version").map("2"::equals).orElse(version() >= 8);
+        return get("hoodie.timeline.layout.version").map("2"::equals).orElseGet(tableVersion()::hasTimelineFolderByDefault);
     }
 
     public boolean isMergeOnRead()
@@ -169,8 +167,8 @@ public record TableProperties(Map<String, String> values)
     public void checkReadable(String table)
     {
         Optional<String> version = get("hoodie.table.version");
-        if (version.isPresent() && version.map(Ints::tryParse).filter(READABLE_VERSIONS::contains).isEmpty()) {
-            throw unsupported(table, "table version " + version.get(), "Versions %s can be read: have the writer keep to one of them".formatted(READABLE_VERSIONS));
+        if (version.isPresent() && version.map(Ints::tryParse).filter(TableVersion.READABLE::contains).isEmpty()) {
+            throw unsupported(table, "table version " + version.get(), "Versions %s can be read: have the writer keep to one of them".formatted(TableVersion.READABLE));
         }
         if (version.isEmpty() && (hasTimelineFolder() || VERSIONED_KEYS.stream().anyMatch(values::containsKey))) {
             throw unsupported(table, "no hoodie.table.version", "Its other properties are those of a release that stores one: put it back in hoodie.properties");
@@ -183,6 +181,11 @@ public record TableProperties(Map<String, String> values)
         checkOneOf(table, "hoodie.table.storage.layout", "default", "lsm_tree");
         checkOneOf(table, "hoodie.populate.meta.fields", "true", "false");
         checkOneOf(table, "hoodie.datasource.write.drop.partition.columns", "true", "false");
+    }
+
+    private TableVersion versionIn(String key)
+    {
+        return new TableVersion(get(key).map(Ints::tryParse).orElse(0));
     }
 
     private String type()

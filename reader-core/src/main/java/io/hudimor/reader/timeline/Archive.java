@@ -65,6 +65,8 @@ import static io.airlift.slice.Slices.EMPTY_SLICE;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static java.lang.Math.min;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -118,7 +120,7 @@ public final class Archive
     public Optional<String> completionTime(String requestedTime)
     {
         return files.get().stream()
-                .filter(file -> file.firstTime().compareTo(requestedTime) <= 0 && requestedTime.compareTo(file.lastTime()) <= 0)
+                .filter(file -> isAtOrBefore(file.firstTime(), requestedTime) && isAtOrBefore(requestedTime, file.lastTime()))
                 .flatMap(file -> instants(file).find(requestedTime).flatMap(instant -> corrected(file, instant).completionTime()).stream())
                 .findFirst();
     }
@@ -127,11 +129,11 @@ public final class Archive
     public List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind)
     {
         return files.get().stream()
-                .filter(file -> lastCompletion(file).compareTo(time) >= 0)
+                .filter(file -> isAtOrAfter(lastCompletion(file), time))
                 .flatMap(file -> instants(file).newestFirst()
-                        .filter(instant -> instant.rangeTime().compareTo(time) >= 0 && kind.test(instant))
+                        .filter(instant -> isAtOrAfter(instant.rangeTime(), time) && kind.test(instant))
                         .map(instant -> corrected(file, instant)))
-                .filter(instant -> instant.rangeTime().compareTo(time) >= 0)
+                .filter(instant -> isAtOrAfter(instant.rangeTime(), time))
                 .collect(toImmutableList());
     }
 
@@ -139,10 +141,10 @@ public final class Archive
     public Stream<TimelineInstant> upTo(String time)
     {
         return files.get().stream()
-                .filter(file -> file.firstTime().compareTo(time) <= 0)
+                .filter(file -> isAtOrBefore(file.firstTime(), time))
                 .sorted(comparing(Part::lastTime).reversed())
                 .flatMap(file -> instants(file).newestFirst())
-                .filter(instant -> instant.time().compareTo(time) <= 0);
+                .filter(instant -> isAtOrBefore(instant.time(), time));
     }
 
     @Override
@@ -180,15 +182,15 @@ public final class Archive
     {
         String end = lastCompletion(part);
         List<TimelineInstant> archived = files.get().stream()
-                .filter(file -> file.firstTime().compareTo(end) <= 0 && file.lastTime().compareTo(part.firstTime()) >= 0)
+                .filter(file -> isAtOrBefore(file.firstTime(), end) && isAtOrAfter(file.lastTime(), part.firstTime()))
                 .flatMap(file -> instants(file).newestFirst())
-                .filter(instant -> instant.isWrite() && instant.time().compareTo(end) <= 0)
+                .filter(instant -> instant.isWrite() && isAtOrBefore(instant.time(), end))
                 .collect(toImmutableList());
         NavigableSet<String> times = Stream.concat(archived.stream(), active.instants().stream().filter(TimelineInstant::isWrite))
                 .map(TimelineInstant::time)
                 .collect(toCollection(TreeSet::new));
         Supplier<String> lastUpgraded = Suppliers.memoize(() -> lastUpgradedWrite(archived, end));
-        return write -> Timeline.overlapsLaterWrite(write, times) && (active.reachesBeforeUpgrade() || write.time().compareTo(lastUpgraded.get()) <= 0);
+        return write -> Timeline.overlapsLaterWrite(write, times) && (active.reachesBeforeUpgrade() || isAtOrBefore(write.time(), lastUpgraded.get()));
     }
 
     private String lastUpgradedWrite(List<TimelineInstant> archived, String end)

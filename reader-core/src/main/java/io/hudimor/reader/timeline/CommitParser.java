@@ -29,6 +29,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 
 /**
  * Keeps what planning needs of a commit, while its file is read. No more than the statistics of one written file are unpacked at a time.
@@ -114,7 +115,7 @@ final class CommitParser
         // A slice of logs alone can bear the instant of a write that was rolled back
         boolean hadBaseFile = text(stat.path("baseFile")).isPresent() || !name.orElse("").contains(".log.");
         String base = stat.path("prevCommit").asText();
-        if (hadBaseFile && (oldestBase.isEmpty() || base.compareTo(oldestBase.get()) < 0) && REAL_INSTANT.matcher(base).matches()) {
+        if (hadBaseFile && (oldestBase.isEmpty() || isBefore(base, oldestBase.get())) && REAL_INSTANT.matcher(base).matches()) {
             oldestBase = Optional.of(base);
         }
     }

@@ -18,36 +18,32 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.airlift.concurrent.BoundedExecutor;
 import io.hudimor.reader.format.StreamedValue;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.storage.ParallelReads;
 import io.hudimor.reader.storage.Storage;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
-import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.supplyAsync;
+import static java.util.Objects.requireNonNullElseGet;
 
 /**
  * The metadata of the completed writes on a timeline, read when first needed. Thread-safe.
  */
 public final class Commits
 {
-    private static final int PARALLEL_READS = 16;
-
     private final Storage storage;
     private final Timeline timeline;
     private final HeldFiles files;
@@ -136,20 +132,15 @@ public final class Commits
 
     private <T> Map<TimelineInstant, T> readAll(VisibleInstants visible, Function<TimelineInstant, T> reader)
     {
-        Executor bounded = new BoundedExecutor(executor, PARALLEL_READS);
-        Map<TimelineInstant, CompletableFuture<T>> reads = new LinkedHashMap<>();
-        try {
-            for (TimelineInstant write : timeline.completedWrites()) {
-                if (visible.contains(write.time())) {
-                    boolean cached = files.contains(CommitMetadata.class, timeline.folder(), write.file());
-                    reads.put(write, supplyAsync(() -> reader.apply(write), cached ? directExecutor() : bounded));
-                }
-            }
-            return ImmutableMap.copyOf(Maps.transformValues(reads, read -> getFutureValue(read)));
-        }
-        finally {
-            reads.values().forEach(read -> read.cancel(false));
-        }
+        List<TimelineInstant> writes = timeline.completedWrites().stream()
+                .filter(write -> visible.contains(write.time()))
+                .collect(toImmutableList());
+        // A cached commit is not worth a hand-over to another thread
+        List<TimelineInstant> uncached = writes.stream()
+                .filter(write -> !files.contains(CommitMetadata.class, timeline.folder(), write.file()))
+                .collect(toImmutableList());
+        Map<TimelineInstant, T> read = ImmutableMap.copyOf(ParallelReads.readAll(executor, uncached, write -> Map.entry(write, reader.apply(write))));
+        return Maps.toMap(writes, write -> requireNonNullElseGet(read.get(write), () -> reader.apply(write)));
     }
 
     private CommitMetadata held(CommitMetadata commit)

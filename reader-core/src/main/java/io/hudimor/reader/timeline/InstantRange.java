@@ -15,6 +15,9 @@ package io.hudimor.reader.timeline;
 
 import java.util.Optional;
 
+import static io.hudimor.reader.timeline.InstantTimes.isAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
+
 /**
  * The commits after {@code start}, up to and including {@code end}. Each counts at its {@link TimelineInstant#rangeTime}.
  */
@@ -22,12 +25,12 @@ public record InstantRange(String start, Optional<String> end)
 {
     public boolean contains(String time)
     {
-        return time.compareTo(start) > 0 && !endsBefore(time);
+        return isAfter(time, start) && !endsBefore(time);
     }
 
     public boolean endsBefore(String time)
     {
-        return end.isPresent() && end.get().compareTo(time) < 0;
+        return end.isPresent() && isBefore(end.get(), time);
     }
 
     @Override

@@ -35,6 +35,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.toCollection;
@@ -106,7 +109,7 @@ public final class Timeline
         String lastUpgraded = mayBeUpgraded ? lastUpgradedWrite(states) : "";
         NavigableSet<String> writes = states.stream().filter(TimelineInstant::isWrite).map(TimelineInstant::time).collect(toCollection(TreeSet::new));
         List<TimelineInstant> instants = latest.values().stream()
-                .map(instant -> corrected(instant, write -> write.time().compareTo(lastUpgraded) <= 0 && overlapsLaterWrite(write, writes)))
+                .map(instant -> corrected(instant, write -> isAtOrBefore(write.time(), lastUpgraded) && overlapsLaterWrite(write, writes)))
                 .sorted(comparing(TimelineInstant::time).thenComparing(TimelineInstant::action))
                 .collect(toImmutableList());
         return new Timeline(folder, instants, firstCompletedWrite(instants), !lastUpgraded.isEmpty());
@@ -121,14 +124,14 @@ public final class Timeline
     static TimelineInstant corrected(TimelineInstant instant, Predicate<TimelineInstant> completesTooLate)
     {
         boolean skewed = instant.completionTime().isPresent()
-                && (instant.rangeTime().compareTo(instant.time()) < 0 || (instant.isWrite() && completesTooLate.test(instant)));
+                && (isBefore(instant.rangeTime(), instant.time()) || (instant.isWrite() && completesTooLate.test(instant)));
         return skewed ? new TimelineInstant(instant.time(), instant.action(), instant.state(), Optional.of(instant.time()), instant.file()) : instant;
     }
 
     static boolean overlapsLaterWrite(TimelineInstant write, NavigableSet<String> requestedTimes)
     {
         String next = requestedTimes.higher(write.time());
-        return next != null && next.compareTo(write.rangeTime()) <= 0;
+        return next != null && isAtOrBefore(next, write.rangeTime());
     }
 
     public static Location subfolder(Location parent, TableProperties properties, String key, String standard)
@@ -151,7 +154,7 @@ public final class Timeline
         }
         Set<String> archived = archive.since(oldest.get(), TimelineInstant::isWrite).stream()
                 .map(TimelineInstant::time)
-                .filter(time -> time.compareTo(oldest.get()) >= 0 && time.compareTo(committed.archivedBefore()) < 0)
+                .filter(time -> isAtOrAfter(time, oldest.get()) && isBefore(time, committed.archivedBefore()))
                 .collect(toImmutableSet());
         if (archived.isEmpty() && archive.upTo(oldest.get()).anyMatch(TimelineInstant::isWrite)) {
             // Archival stopped at the pending write, as it should, so a later write that is not on the timeline has failed
@@ -216,7 +219,7 @@ public final class Timeline
     public Set<String> pendingWritesBefore(String time)
     {
         return instants.stream()
-                .filter(instant -> instant.isWrite() && !instant.isCompleted() && instant.time().compareTo(time) < 0)
+                .filter(instant -> instant.isWrite() && !instant.isCompleted() && isBefore(instant.time(), time))
                 .map(TimelineInstant::time)
                 .collect(toImmutableSet());
     }

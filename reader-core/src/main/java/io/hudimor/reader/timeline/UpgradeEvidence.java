@@ -24,6 +24,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -79,7 +80,7 @@ final class UpgradeEvidence
             Optional<String> nextCompletion = Optional.empty();
             for (GroupWrite write : ImmutableList.sortedCopyOf(comparing((GroupWrite each) -> each.instant().time()).reversed(), group)) {
                 String completion = write.instant().rangeTime();
-                if (nextCompletion.isEmpty() || completion.compareTo(nextCompletion.get()) <= 0) {
+                if (nextCompletion.isEmpty() || isAtOrBefore(completion, nextCompletion.get())) {
                     nextCompletion = Optional.of(completion);
                 }
                 else if (write.wroteBaseFile()) {

@@ -18,6 +18,9 @@ import com.google.common.collect.ImmutableSet;
 import java.util.Optional;
 import java.util.Set;
 
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
+
 /**
  * The write instants whose files and log blocks a read takes. Times compare as text.
  *
@@ -27,9 +30,6 @@ import java.util.Set;
  */
 public record VisibleInstants(Set<String> completed, String archivedBefore, Optional<String> bound, Set<String> strays)
 {
-    private static final int MILLISECOND_TIME_LENGTH = 17;
-    private static final String SECONDS_PADDING = "999";
-
     public VisibleInstants
     {
         completed = ImmutableSet.copyOf(completed);
@@ -48,12 +48,12 @@ public record VisibleInstants(Set<String> completed, String archivedBefore, Opti
 
     public boolean isWithinBound(String time)
     {
-        return bound.isEmpty() || time.compareTo(bound.get()) <= 0;
+        return bound.isEmpty() || isAtOrBefore(time, bound.get());
     }
 
     public boolean isArchived(String time)
     {
-        return time.compareTo(archivedBefore) < 0 && !completed.contains(time) && !strays.contains(time);
+        return isBefore(time, archivedBefore) && !completed.contains(time) && !strays.contains(time);
     }
 
     public VisibleInstants upTo(String time)
@@ -63,8 +63,6 @@ public record VisibleInstants(Set<String> completed, String archivedBefore, Opti
 
     private boolean isActive(String time)
     {
-        // Hudi pads the 14-digit times of old releases
-        return completed.contains(time) ||
-                (time.length() == MILLISECOND_TIME_LENGTH && time.endsWith(SECONDS_PADDING) && completed.contains(time.substring(0, time.length() - SECONDS_PADDING.length())));
+        return completed.contains(time) || completed.contains(InstantTimes.withoutPadding(time));
     }
 }
