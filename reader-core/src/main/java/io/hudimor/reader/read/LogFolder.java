@@ -14,19 +14,15 @@
 package io.hudimor.reader.read;
 
 import io.hudimor.reader.format.BatchReader;
-import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.DeleteBlockDecoder;
 import io.hudimor.reader.log.DeleteEntries;
 import io.hudimor.reader.log.LogBlock;
-import io.hudimor.reader.log.LogBlock.Kind;
 import io.hudimor.reader.log.RecordPositions;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.Changes;
 import io.hudimor.reader.merge.Merge;
-import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.Projection;
-import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +30,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.hudimor.reader.error.FileErrors.overLimit;
-import static io.hudimor.reader.error.FileErrors.unsupported;
 
 /**
  * Feeds the admitted blocks of a slice to its merge, one batch at a time, and numbers their records.
@@ -101,7 +95,7 @@ final class LogFolder
         }
         RowBatch batch = rows == null ? null : rows.next();
         DeleteEntries entries = deletes == null ? null : deletes.next(DELETE_BATCH);
-        int count = batch != null ? batch.size() : entries != null ? entries.count() : 0;
+        int count = (batch == null ? 0 : batch.size()) + (entries == null ? 0 : entries.count());
         if (byPosition && (count > positionsLeft || (count == 0 && positionsLeft > 0))) {
             return Progress.INVALID_POSITIONS;
         }
@@ -126,16 +120,16 @@ final class LogFolder
             positionsLeft = block.positions().orElseThrow().count();
         }
         firstRecords[index + 1] = firstRecords[index];
-        if (block.kind() == Kind.DELETES) {
-            deletes = block.openDeletes(window.logOf(block));
-            return;
+        switch (OpenBlock.open(files, block, window.logOf(block), records.fields(), encoder.deleteFileColumns())) {
+            case OpenBlock.DeleteBlock opened -> deletes = opened.decoder();
+            case OpenBlock.Records opened when !block.holdsRows() -> rows = opened.read(TupleDomain.all());
+            case OpenBlock.Records opened -> openRecords(block, opened);
         }
-        ColumnarFile file = files.openBlock(block, window.logOf(block));
-        if (!block.holdsRows()) {
-            rows = files.blockAs(block, file, deleteFileFields(block, encoder)).readAll();
-            return;
-        }
-        long end = (long) firstRecords[index] + file.rowCount();
+    }
+
+    private void openRecords(LogBlock block, OpenBlock.Records opened)
+    {
+        long end = (long) firstRecords[index] + opened.stored().rowCount();
         if (end >= Integer.MAX_VALUE) {
             throw overLimit(block.name(), "the number of log records in the slice", end, Integer.MAX_VALUE - 1);
         }
@@ -143,17 +137,8 @@ final class LogFolder
         if (block.isPartial()) {
             encoder.startPartialBlocks();
         }
-        // Positions pair with records by count, so none may be passed over
-        rows = files.blockAs(block, file, records.fields()).read(file.rowGroups(), byPosition ? TupleDomain.all() : keys.predicate());
-    }
-
-    static List<Field> deleteFileFields(LogBlock block, ChangeEncoder encoder)
-    {
-        List<ScanColumn> columns = encoder.deleteFileColumns();
-        if (columns.stream().anyMatch(column -> column.path().size() > 1)) {
-            throw unsupported(block.name(), "deletes that are ordered by a nested field");
-        }
-        return columns.stream().map(column -> new Field(column.path().getFirst(), column.type())).collect(toImmutableList());
+        // The nth position belongs to the nth record, so no record may be skipped when merging by position
+        rows = opened.read(byPosition ? TupleDomain.all() : keys.predicate());
     }
 
     private Changes ofRecords(LogBlock block, RowBatch stored)

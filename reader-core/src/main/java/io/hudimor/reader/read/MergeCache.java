@@ -52,7 +52,7 @@ final class MergeCache
      * With the instants that {@link ResolvedSlice#holdsFor} checks, everything that decides a merge.
      * The descriptor has the schema and the properties, and the slice has each file's name, length and, if storage was listed, time.
      */
-    record Key(TableDescriptor table, MergeRule rule, FileSlice slice, Optional<Set<String>> commitTimes, boolean usesPositions, Optional<String> privateTo)
+    record Key(TableDescriptor table, MergeRule rule, FileSlice slice, Optional<Set<String>> commitTimes, boolean usesPositions, CachePolicy policy)
     {
         long retainedBytes()
         {

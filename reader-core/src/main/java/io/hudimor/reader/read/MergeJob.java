@@ -15,14 +15,10 @@ package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import io.airlift.concurrent.BoundedExecutor;
 import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.log.Admission;
 import io.hudimor.reader.log.LogBlock;
-import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.Merge;
-import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.merge.Resolution;
 import io.hudimor.reader.read.ReadMetrics.Counter;
@@ -41,7 +37,6 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static java.lang.Math.max;
 import static java.util.Objects.requireNonNull;
@@ -55,8 +50,6 @@ final class MergeJob
         implements AutoCloseable
 {
     private static final long STEP_NANOS = MILLISECONDS.toNanos(20);
-    // The walk over a streamed log's headers holds a window
-    private static final int PARALLEL_SCANS = 8;
 
     private final SliceFiles files;
     private final VisibleInstants visible;
@@ -64,16 +57,13 @@ final class MergeJob
     private final RowFilter commits;
     private final ReadOptions options;
     private final SliceReaders services;
-    private final MergeRule rule;
-    private final FetchedLogs logs;
-    private final List<CompletableFuture<ScannedLog>> scans;
-    private final CompletableFuture<?> opened;
+    private final LogLoader loader;
     private final long startNanos = System.nanoTime();
     private final LongAdder spilledBytes = new LongAdder();
 
     private RowFilter keys;
     private long peakBytes;
-    private @Nullable Admission admission;
+    private @Nullable AdmittedLogs admitted;
     private @Nullable KeySearch search;
     private @Nullable Attempt attempt;
 
@@ -89,35 +79,28 @@ final class MergeJob
         this.commits = commits;
         this.options = options;
         this.services = services;
-        this.rule = files.table().mergeRule();
-        this.logs = FetchedLogs.whole(files, options.fetchBudget(), services.memory(), executor);
-        Executor scanner = new BoundedExecutor(executor, PARALLEL_SCANS);
-        this.scans = IntStream.range(0, files.slice().logs().size())
-                .mapToObj(index -> logs.future(index).thenApplyAsync(log -> files.scanLog(index, log, options.usesPositions()), scanner))
-                .collect(toImmutableList());
-        // Failures come out when the results are taken
-        this.opened = CompletableFuture.allOf(scans.toArray(CompletableFuture[]::new)).exceptionally(_ -> null);
+        this.loader = new LogLoader(files, options, services.memory(), executor);
     }
 
     FetchedLogs logs()
     {
-        return logs;
+        return loader.logs();
     }
 
     CompletableFuture<?> blocked()
     {
-        return logs.admission().isDone() ? opened : logs.admission();
+        return loader.blocked();
     }
 
     Optional<ResolvedSlice> advance(ReadMetrics metrics)
     {
-        if (admission == null) {
-            if (!logs.admission().isDone()) {
+        if (admitted == null) {
+            if (!loader.hasMemory()) {
                 return Optional.empty();
             }
             // Read while the logs are on their way
             files.base();
-            if (!opened.isDone()) {
+            if (!loader.isLoaded()) {
                 return Optional.empty();
             }
             start();
@@ -140,20 +123,17 @@ final class MergeJob
 
     private void start()
     {
-        admission = Admission.of(
-                scans.stream().map(scan -> getFutureValue(scan)).collect(toImmutableList()),
-                visible,
-                files.table().properties().namesLogsByCommit());
+        admitted = loader.admit(visible);
         // A partial block leaves out the fields of a virtual key, and a record that has a position can change them
-        if (admission.blocks().stream().anyMatch(LogBlock::isPartial) || admission.hasPositions(files.baseRows())) {
+        if (admitted.havePartialUpdates() || admitted.haveUsablePositions()) {
             keys = keys.withoutFields();
         }
         // The numbers of an HFile's rows depend on the keys sought, which a scan must therefore know before it starts
         if (keys.isAll() && !keyFields.isAll() && files.base().map(ColumnarFile::hasFixedRowNumbers).orElse(true)) {
-            search = new KeySearch(files, logs, admission.blocks(), keyFields);
+            search = new KeySearch(files, logs(), admitted.blocks(), keyFields);
         }
         else {
-            attempt = new Attempt(admission, admission.hasPositions(files.baseRows()));
+            attempt = new Attempt(admitted, admitted.haveUsablePositions());
         }
     }
 
@@ -166,21 +146,20 @@ final class MergeJob
         running.step().ifPresent(found -> {
             running.close();
             keys = found;
-            attempt = new Attempt(requireNonNull(admission), admission.hasPositions(files.baseRows()));
+            attempt = new Attempt(requireNonNull(admitted), admitted.haveUsablePositions());
         });
         return Optional.empty();
     }
 
     long retainedBytes()
     {
-        return logs.retainedBytes() + (search == null ? 0 : search.retainedBytes()) + (attempt == null ? 0 : attempt.retainedBytes());
+        return logs().retainedBytes() + (search == null ? 0 : search.retainedBytes()) + (attempt == null ? 0 : attempt.retainedBytes());
     }
 
     @Override
     public void close()
     {
-        scans.forEach(scan -> scan.cancel(false));
-        try (logs) {
+        try (loader) {
             releaseMerge();
         }
     }
@@ -205,7 +184,7 @@ final class MergeJob
      */
     private final class Attempt
     {
-        private final Admission admission;
+        private final AdmittedLogs admitted;
         private final List<LogBlock> blocks;
         private final boolean byPosition;
         private final long headerBytes;
@@ -216,17 +195,17 @@ final class MergeJob
         private boolean folded;
         private @Nullable BaseMatcher matcher;
 
-        Attempt(Admission admission, boolean byPosition)
+        Attempt(AdmittedLogs admitted, boolean byPosition)
         {
             TableLayout table = files.table();
             String name = table.location().toString();
-            this.admission = admission;
-            this.blocks = keys.isNone() ? ImmutableList.of() : admission.blocks();
+            this.admitted = admitted;
+            this.blocks = keys.isNone() ? ImmutableList.of() : admitted.blocks();
             this.byPosition = byPosition;
-            this.headerBytes = admission.blocks().stream().mapToLong(LogBlock::retainedBytes).sum();
-            this.encoder = new ChangeEncoder(name, table.properties(), table.schema(), rule, byPosition);
-            this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs.retainedBytes(), lease::allowsMerge, services.spillSpace().newStore(name, spilledBytes::add));
-            this.folder = new LogFolder(files, logs, blocks, encoder, keys, merge, byPosition);
+            this.headerBytes = admitted.retainedBytes();
+            this.encoder = table.newEncoder(byPosition);
+            this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs().retainedBytes(), lease::allowsMerge, services.spillSpace().newStore(name, spilledBytes::add));
+            this.folder = new LogFolder(files, logs(), blocks, encoder, keys, merge, byPosition);
         }
 
         Optional<ResolvedSlice> step()
@@ -256,7 +235,7 @@ final class MergeJob
                 }
                 case INVALID_POSITIONS -> {
                     close();
-                    attempt = new Attempt(admission, false);
+                    attempt = new Attempt(admitted, false);
                 }
             }
         }
@@ -276,14 +255,10 @@ final class MergeJob
                     .filter(index -> firstRecords[index] < firstRecords[index + 1])
                     .mapToObj(index -> new NumberedBlock(blocks.get(index).withoutPositions(), firstRecords[index], firstRecords[index + 1]))
                     .collect(toImmutableList());
-            return new ResolvedSlice(resolution, numbered, admission.visibility(), keys, ImmutableMap.<Counter, Long>builder()
-                    .put(Counter.LOG_FILES, (long) scans.size())
-                    .put(Counter.LOG_BYTES, files.slice().logBytes())
-                    .put(Counter.LOG_BLOCKS, (long) admission.blocks().size())
+            return new ResolvedSlice(resolution, numbered, admitted.visibility(), keys, ImmutableMap.<Counter, Long>builder()
+                    .putAll(admitted.counts())
                     .put(Counter.LOG_RECORDS, folder.recordCount() + unfolded)
                     .put(Counter.LOG_RECORDS_OF_OTHER_KEYS, folder.otherKeyCount() + unfolded)
-                    .put(Counter.ROLLED_BACK_BLOCKS, (long) admission.rolledBackBlocks())
-                    .put(Counter.CORRUPT_BLOCKS, (long) admission.tornBlocks())
                     .put(Counter.INSERTS, resolution.inserts())
                     .put(Counter.UPDATES, resolution.updates())
                     .put(Counter.DELETES, resolution.deletes())

@@ -29,12 +29,29 @@ import static java.lang.Math.min;
  *
  * @param memoryBudget in bytes, past which a merge spills
  * @param memoryCeiling in bytes, past which it fails
- * @param privateTo the query that alone may reuse these merges; empty to share them with all
  */
-public record ReadOptions(FormatOptions formats, boolean usesPositions, long memoryBudget, long memoryCeiling, Optional<String> privateTo)
+public record ReadOptions(FormatOptions formats, boolean usesPositions, long memoryBudget, long memoryCeiling, CachePolicy cachePolicy)
 {
     private static final int MAX_EXPANSION = 16;
     private static final long MIN_ROW_BUDGET = 8 << 20;
+
+    /**
+     * @deprecated Pass a {@link CachePolicy}.
+     */
+    @Deprecated
+    public ReadOptions(FormatOptions formats, boolean usesPositions, long memoryBudget, long memoryCeiling, Optional<String> privateTo)
+    {
+        this(formats, usesPositions, memoryBudget, memoryCeiling, privateTo.map(CachePolicy::withinQuery).orElse(CachePolicy.SHARED));
+    }
+
+    /**
+     * @deprecated Use {@link #cachePolicy}.
+     */
+    @Deprecated
+    public Optional<String> privateTo()
+    {
+        return cachePolicy.queryId();
+    }
 
     /**
      * The most bytes of logs to hold for one slice.

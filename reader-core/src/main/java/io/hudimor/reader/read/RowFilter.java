@@ -195,11 +195,15 @@ final class RowFilter
      */
     Changes retainMatches(Changes deletes, Block recordKeys)
     {
-        int index = Iterables.indexOf(domains.keySet(), RECORD_KEY_COLUMN::equals);
-        if (index < 0) {
-            return deletes;
-        }
-        DomainFilter filter = filters.get(index);
-        return deletes.select(IntStream.range(0, deletes.count()).filter(position -> filter.matches(recordKeys, position)).toArray());
+        return domains.containsKey(RECORD_KEY_COLUMN) ? deletes.select(positionsOfRecordKeys(recordKeys)) : deletes;
+    }
+
+    /**
+     * Returns the positions of the matching keys. The filter must have a condition on the record key.
+     */
+    int[] positionsOfRecordKeys(Block recordKeys)
+    {
+        DomainFilter filter = filters.get(Iterables.indexOf(domains.keySet(), RECORD_KEY_COLUMN::equals));
+        return IntStream.range(0, recordKeys.getPositionCount()).filter(position -> filter.matches(recordKeys, position)).toArray();
     }
 }

@@ -14,12 +14,10 @@
 package io.hudimor.reader.read;
 
 import io.hudimor.reader.format.FormatOptions;
-import io.hudimor.reader.log.Admission;
 import io.hudimor.reader.log.LogBlock;
-import io.hudimor.reader.log.LogBlock.Kind;
-import io.hudimor.reader.merge.ChangeEncoder;
-import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.timeline.VisibleInstants;
@@ -42,7 +40,7 @@ public final class SliceCheck
      */
     public static void checkMergeable(TableLayout table)
     {
-        encoder(table, table.mergeRule(), false);
+        table.newEncoder(false);
     }
 
     /**
@@ -58,26 +56,13 @@ public final class SliceCheck
         if (slice.logs().isEmpty()) {
             return false;
         }
-        MergeRule rule = table.mergeRule();
-        Admission admission = Admission.of(
-                IntStream.range(0, slice.logs().size()).mapToObj(index -> files.scanLog(index, files.log(index), true)).collect(toImmutableList()),
-                visible,
-                table.properties().namesLogsByCommit());
-        boolean byPosition = admission.hasPositions(files.baseRows());
-        ChangeEncoder encoder = encoder(table, rule, byPosition);
-        for (LogBlock block : admission.blocks()) {
-            if (block.kind() == Kind.DELETES) {
-                block.openDeletes(files.log(block.file()));
-            }
-            else {
-                files.blockAs(block, files.openBlock(block, files.log(block.file())), block.holdsRows() ? fields : LogFolder.deleteFileFields(block, encoder));
-            }
+        List<ScannedLog> logs = IntStream.range(0, slice.logs().size()).mapToObj(index -> files.scanLog(index, files.log(index), true)).collect(toImmutableList());
+        AdmittedLogs admitted = new AdmittedLogs(files, logs, visible);
+        boolean byPosition = admitted.haveUsablePositions();
+        List<ScanColumn> deleteFileColumns = table.newEncoder(byPosition).deleteFileColumns();
+        for (LogBlock block : admitted.blocks()) {
+            OpenBlock.open(files, block, files.log(block.file()), fields, deleteFileColumns);
         }
-        return slice.base().isPresent() && !admission.blocks().isEmpty() && !byPosition;
-    }
-
-    private static ChangeEncoder encoder(TableLayout table, MergeRule rule, boolean byPosition)
-    {
-        return new ChangeEncoder(table.location().toString(), table.properties(), table.schema(), rule, byPosition);
+        return slice.base().isPresent() && !admitted.blocks().isEmpty() && !byPosition;
     }
 }

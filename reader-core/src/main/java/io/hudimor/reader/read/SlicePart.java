@@ -46,6 +46,11 @@ public record SlicePart(int index, int count)
         return IntStream.range(0, count).mapToObj(index -> new SlicePart(index, count)).collect(toImmutableList());
     }
 
+    boolean isWhole()
+    {
+        return count == 1;
+    }
+
     boolean owns(long offset, long sliceBytes)
     {
         return clamp(offset / max(1, ceilDiv(sliceBytes, count)), 0, count - 1) == index;

@@ -48,6 +48,14 @@ public final class SliceReader
 {
     private static final Set<String> LOCAL_SCHEMES = ImmutableSet.of("local", "file");
 
+    private enum State
+    {
+        NEW,
+        PROBING_LOGS,
+        MERGING,
+        READING,
+    }
+
     private final SliceReaders services;
     private final SliceScan scan;
     private final ReadOptions options;
@@ -58,8 +66,9 @@ public final class SliceReader
     private final NodeMemory.Lease combining;
     private final Deque<Stage> stages = new ArrayDeque<>();
 
-    private boolean started;
-    private boolean resolving;
+    private boolean probesLogs;
+    private State state = State.NEW;
+    private @Nullable LogKeyProbe probe;
     private SharedMerges.@Nullable Share share;
     private @Nullable FetchedLogs ownLogs;
     private @Nullable MergedRows merged;
@@ -80,14 +89,21 @@ public final class SliceReader
         this.executor = executor;
     }
 
+    void probeLogsFirst()
+    {
+        probesLogs = true;
+    }
+
     @Override
     public @Nullable SourcePage nextPage()
     {
-        if (!started) {
-            started = true;
+        if (state == State.NEW) {
             start();
         }
-        if (resolving) {
+        if (state == State.PROBING_LOGS) {
+            probeLogs(requireNonNull(probe));
+        }
+        if (state == State.MERGING) {
             requireNonNull(share).advance(metrics).ifPresent(outcome -> layOut(outcome.slice(), _ -> outcome.logs()));
         }
         if (stages.isEmpty() || !stages.getFirst().ready().isDone()) {
@@ -104,6 +120,7 @@ public final class SliceReader
 
     private void start()
     {
+        state = State.READING;
         if (rows.predicate().isNone()) {
             return;
         }
@@ -112,38 +129,74 @@ public final class SliceReader
             stages.addAll(rows.baseStages(rows.ownedRowGroups(), rows.predicate(), _ -> {}));
             return;
         }
-        MergeCache.Key key = cacheKey();
-        boolean whole = scan.part().count() == 1;
-        boolean reusable = options.privateTo().isEmpty() || !whole;
-        Optional<ResolvedSlice> cached = reusable ? services.cache().get(key, scan.visible()) : Optional.empty();
+        // A table that cannot be merged is refused, whatever its logs hold
+        scan.table().mergeRule();
+        RowFilter keys = RowFilter.ofKeys(scan.table(), rows.narrowingPredicate());
+        if (probesLogs && scan.table().properties().storesRecordKeys() && !keys.isAll()) {
+            probe = new LogKeyProbe(files, scan.visible(), keys, new LogLoader(files, options, services.memory(), executor));
+            state = State.PROBING_LOGS;
+            return;
+        }
+        findOrStartMerge();
+    }
+
+    private void probeLogs(LogKeyProbe running)
+    {
+        LogKeyProbe.Answer answer = running.step();
+        if (answer == LogKeyProbe.Answer.NOT_YET_KNOWN) {
+            return;
+        }
+        running.close();
+        probe = null;
+        state = State.READING;
+        if (answer == LogKeyProbe.Answer.MENTIONED) {
+            findOrStartMerge();
+        }
+        else {
+            running.report(metrics);
+        }
+    }
+
+    private void findOrStartMerge()
+    {
+        Optional<ResolvedSlice> cached = reusesMerge() ? services.cache().get(cacheKey(), scan.visible()) : Optional.empty();
         if (cached.isPresent()) {
             metrics.add(Counter.MERGE_CACHE_HITS, 1);
             layOut(cached.get(), wanted -> ownLogs = FetchedLogs.around(wanted, files, options.fetchBudget(), services.memory(), executor));
             return;
         }
-        // Parts would each narrow the merge by their own dynamic filter, and so could not share it
-        TupleDomain<ScanColumn> narrowing = whole ? rows.narrowingPredicate() : TupleDomain.all();
+        // The parts of a slice can have different dynamic filters, so they could not share a narrowed merge
+        TupleDomain<ScanColumn> narrowing = scan.part().isWhole() ? rows.narrowingPredicate() : TupleDomain.all();
         RowFilter keys = RowFilter.ofKeys(scan.table(), narrowing);
         RowFilter keyFields = RowFilter.ofKeyFields(scan.table(), narrowing);
+        boolean othersMayJoin = reusesMerge() && keys.isAll() && keyFields.isAll();
         share = services.merges().join(
-                reusable && keys.isAll() && keyFields.isAll() ? ImmutableList.of(key, scan.visible()) : this,
+                othersMayJoin ? ImmutableList.of(cacheKey(), scan.visible()) : this,
                 () -> new MergeJob(files, scan.visible(), keys, keyFields, rows.commits(), options, services, executor),
-                resolved -> {
-                    if (reusable && resolved.keys().isAll()) {
-                        services.cache().put(key, resolved);
-                    }
-                });
-        resolving = true;
+                this::remember);
+        state = State.MERGING;
+    }
+
+    private boolean reusesMerge()
+    {
+        return options.cachePolicy().reusesMergeOf(scan.part());
+    }
+
+    private void remember(ResolvedSlice resolved)
+    {
+        if (reusesMerge() && resolved.keys().isAll()) {
+            services.cache().put(cacheKey(), resolved);
+        }
     }
 
     private void layOut(ResolvedSlice resolved, Function<List<LogBlock>, FetchedLogs> fetch)
     {
-        resolving = false;
+        state = State.READING;
         resolved.counts().forEach(this::countOnce);
         if (resolved.keys().isNone()) {
             return;
         }
-        Optional<MergeCache.Rows> cachedRows = options.privateTo().isEmpty() && resolved.keys().isAll()
+        Optional<MergeCache.Rows> cachedRows = options.cachePolicy().reusesLogPages() && resolved.keys().isAll()
                 ? Optional.of(services.cache().rows(cacheKey(), resolved, scan.part(), rows.fields()))
                 : Optional.empty();
         SpillStore spill = services.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
@@ -171,7 +224,7 @@ public final class SliceReader
 
     private MergeCache.Key cacheKey()
     {
-        return new MergeCache.Key(scan.table().descriptor(), scan.table().mergeRule(), scan.slice(), scan.commitTimes(), options.usesPositions(), options.privateTo());
+        return new MergeCache.Key(scan.table().descriptor(), scan.table().mergeRule(), scan.slice(), scan.commitTimes(), options.usesPositions(), options.cachePolicy());
     }
 
     private void countOnce(Counter counter, long count)
@@ -182,13 +235,17 @@ public final class SliceReader
     @Override
     public boolean isFinished()
     {
-        return started && !resolving && stages.isEmpty();
+        return state == State.READING && stages.isEmpty();
     }
 
     @Override
     public CompletableFuture<?> blocked()
     {
-        CompletableFuture<?> awaited = resolving ? requireNonNull(share).blocked() : stages.isEmpty() ? Stage.READY : stages.getFirst().ready();
+        CompletableFuture<?> awaited = switch (state) {
+            case PROBING_LOGS -> requireNonNull(probe).blocked();
+            case MERGING -> requireNonNull(share).blocked();
+            case NEW, READING -> stages.isEmpty() ? Stage.READY : stages.getFirst().ready();
+        };
         return awaited.isDone() ? Stage.READY : awaited.handle((_, _) -> true);
     }
 
@@ -196,6 +253,7 @@ public final class SliceReader
     public long retainedBytes()
     {
         return (isFinished() ? 0 : files.retainedBytes())
+                + (probe == null ? 0 : probe.retainedBytes())
                 + (share == null ? 0 : share.retainedBytes())
                 + (ownLogs == null ? 0 : ownLogs.retainedBytes())
                 + (merged == null ? 0 : merged.retainedBytes())
@@ -210,10 +268,10 @@ public final class SliceReader
     @Override
     public void close()
     {
-        started = true;
-        resolving = false;
+        state = State.READING;
         stages.clear();
-        try (combining; FetchedLogs _ = ownLogs; SharedMerges.Share _ = share; MergedRows _ = merged; BatchReader _ = reader) {
+        try (combining; LogKeyProbe _ = probe; FetchedLogs _ = ownLogs; SharedMerges.Share _ = share; MergedRows _ = merged; BatchReader _ = reader) {
+            probe = null;
             share = null;
             ownLogs = null;
             merged = null;

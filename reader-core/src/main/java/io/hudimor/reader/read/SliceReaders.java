@@ -69,6 +69,19 @@ public final class SliceReaders
         return open(storage, scan, options, new ReadMetrics());
     }
 
+    /**
+     * Opens a slice whose base file, according to an index, has none of the record keys that the scan's predicate allows.
+     * The reader first decodes only the keys in the logs, and returns no rows unless one of them is wanted.
+     * If one is, even in a delete, it merges the whole slice as {@link #open} would, since the index may be wrong about the base file.
+     * A scan whose predicate does not restrict the stored record key is read in full.
+     */
+    public SliceReader openIfLogsMentionKeys(Storage storage, SliceScan scan, ReadOptions options)
+    {
+        SliceReader reader = open(storage, scan, options);
+        reader.probeLogsFirst();
+        return reader;
+    }
+
     SliceReader open(Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics)
     {
         return new SliceReader(this, storage, scan, options, metrics, new BoundedExecutor(executor, FETCHES_PER_SLICE));

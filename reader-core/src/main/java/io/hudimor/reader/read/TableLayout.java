@@ -16,6 +16,7 @@ package io.hudimor.reader.read;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.schema.AvroSchemas;
@@ -140,5 +141,13 @@ public final class TableLayout
     MergeRule mergeRule()
     {
         return mergeRule.get();
+    }
+
+    /**
+     * Returns an encoder for one merge. It refuses a table whose keys or ordering values cannot be compared.
+     */
+    ChangeEncoder newEncoder(boolean byPosition)
+    {
+        return new ChangeEncoder(location.toString(), properties(), schema, mergeRule(), byPosition);
     }
 }

@@ -122,7 +122,7 @@ final class TestSliceRequests
         HandmadeSlice slice = UpdatedSlice.of(ROWS, false);
         SliceReaders readers = readers(directExecutor(), UNLIMITED);
         FormatOptions formats = new FormatOptions(FormatOptions.DEFAULT.parquet(), HFileBlockCache.disabled(), new FooterCache(DataSize.of(1, MEGABYTE)), Optional.empty());
-        ReadOptions options = new ReadOptions(formats, true, UNLIMITED, UNLIMITED, Optional.empty());
+        ReadOptions options = new ReadOptions(formats, true, UNLIMITED, UNLIMITED, CachePolicy.SHARED);
         SliceScan count = slice.scan(VISIBLE, SlicePart.WHOLE, ImmutableList.of(), TupleDomain.all(), TupleDomain.all());
         slice.read(readers, count, options);
         slice.beforeEachRead(reads::add);
@@ -136,7 +136,7 @@ final class TestSliceRequests
     {
         HandmadeSlice slice = new HandmadeSlice(UpdatedSlice.SCHEMA, ImmutableMap.of()).withBase(UpdatedSlice.rows(ROWS, "new"), ROWS / 4);
         ParquetReaderOptions smallRequests = ParquetReaderOptions.builder().withSmallFileThreshold(DataSize.ofBytes(0)).withMaxBufferSize(DataSize.ofBytes(500)).build();
-        ReadOptions options = new ReadOptions(new FormatOptions(smallRequests, HFileBlockCache.disabled()), true, UNLIMITED, UNLIMITED, Optional.empty());
+        ReadOptions options = new ReadOptions(new FormatOptions(smallRequests, HFileBlockCache.disabled()), true, UNLIMITED, UNLIMITED, CachePolicy.SHARED);
         SliceReaders readers = readers(task -> {
             fetches.add(task);
             task.run();

@@ -21,6 +21,7 @@ import com.google.common.primitives.Bytes;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.read.CachePolicy;
 import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.read.SliceReader;
@@ -133,7 +134,7 @@ public final class HandmadeSlice
 
     public static ReadOptions options(boolean usesPositions, long memoryBudget, long memoryCeiling, boolean cached)
     {
-        return new ReadOptions(FormatOptions.DEFAULT, usesPositions, memoryBudget, memoryCeiling, cached ? Optional.empty() : Optional.of(UUID.randomUUID().toString()));
+        return new ReadOptions(FormatOptions.DEFAULT, usesPositions, memoryBudget, memoryCeiling, cached ? CachePolicy.SHARED : CachePolicy.withinQuery(UUID.randomUUID().toString()));
     }
 
     public static ReadOptions cached()
