@@ -13,32 +13,23 @@
  */
 package io.hudimor.reader;
 
-import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.ImmutableGraph;
 import io.hudimor.reader.error.HudiErrorCode;
+import io.hudimor.reader.testing.ClassReferences;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassModel;
-import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.classfile.constantpool.Utf8Entry;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestPackageDependencies
 {
     private static final String ROOT = "io/hudimor/reader/";
-    private static final Pattern CLASS_NAME = Pattern.compile("(?:io/hudimor|io/trino|com/google/inject|jakarta/inject)/[\\w/$]+");
 
     // A package may use every package that it reaches along these edges
     private static final Graph<String> LAYERS = layers(
@@ -54,14 +45,15 @@ final class TestPackageDependencies
             "merge -> log table",
             "read -> slice merge",
             "index -> read",
-            "plan -> index finding");
+            "plan -> index finding",
+            "scan -> plan");
 
     private final SetMultimap<String, String> references;
 
     TestPackageDependencies()
             throws IOException, URISyntaxException
     {
-        references = readReferences(Path.of(HudiErrorCode.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        references = ClassReferences.inModuleOf(HudiErrorCode.class);
     }
 
     @Test
@@ -98,24 +90,6 @@ final class TestPackageDependencies
     private static String layerOf(String className)
     {
         return className.replaceFirst("^" + ROOT + "(\\w+)/.*", "$1");
-    }
-
-    // Every class that a class file mentions, in code, signatures or annotations, is spelled out in its constant pool
-    private static SetMultimap<String, String> readReferences(Path classes)
-            throws IOException
-    {
-        ImmutableSetMultimap.Builder<String, String> references = ImmutableSetMultimap.builder();
-        try (Stream<Path> files = Files.walk(classes)) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
-                ClassModel model = ClassFile.of().parse(file);
-                for (PoolEntry entry : model.constantPool()) {
-                    if (entry instanceof Utf8Entry text) {
-                        CLASS_NAME.matcher(text.stringValue()).results().forEach(match -> references.put(model.thisClass().asInternalName(), match.group()));
-                    }
-                }
-            }
-        }
-        return references.build();
     }
 
     private static Graph<String> layers(String... rules)

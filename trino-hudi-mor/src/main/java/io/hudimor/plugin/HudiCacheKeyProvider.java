@@ -13,21 +13,13 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.storage.ListedFile;
+import io.hudimor.reader.scan.FileCacheKeys;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.cache.CacheKeyProvider;
 
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Optional;
 
-/**
- * Tells Trino's file cache when two reads are of the same bytes. A log of table version 6 grows in place,
- * so the length is part of the key. Unlike Trino's default key, so is the bucket.
- * <p>
- * A data file that an index or a commit named comes with {@link ListedFile#UNKNOWN_TIME}, which spares asking the store for its time.
- * Its name and length are enough, as the name holds an instant that the table never uses again.
- */
 final class HudiCacheKeyProvider
         implements CacheKeyProvider
 {
@@ -35,20 +27,6 @@ final class HudiCacheKeyProvider
     public Optional<String> getCacheKey(TrinoInputFile file)
             throws IOException
     {
-        // Hudi rewrites these in place, perhaps at the same length and within one tick of the store's clock
-        String name = file.location().fileName();
-        if (name.startsWith("hoodie.properties") || name.equals("_version_") || name.equals("index.json")) {
-            return Optional.empty();
-        }
-        // The plan of a pending instant is opened by name alone, so its key would cost as much as reading it
-        if (name.endsWith(".requested")) {
-            return Optional.empty();
-        }
-        Instant modified = file.lastModified();
-        // A rebuilt metadata table uses the same names again, and only their times tell the files apart
-        if (modified.toEpochMilli() == ListedFile.UNKNOWN_TIME && file.location().toString().contains("/.hoodie/")) {
-            return Optional.empty();
-        }
-        return Optional.of(file.location() + "#" + modified + "#" + file.length());
+        return FileCacheKeys.of(file);
     }
 }

@@ -15,8 +15,7 @@ package io.hudimor.plugin;
 
 import com.google.common.cache.CacheStats;
 import com.google.inject.Inject;
-import io.hudimor.reader.format.FooterCache;
-import io.hudimor.reader.index.IndexServices;
+import io.hudimor.reader.scan.HudiReader;
 import org.weakref.jmx.Managed;
 import org.weakref.jmx.Nested;
 
@@ -34,13 +33,13 @@ public final class HudiCaches
     private final HitRate footer;
 
     @Inject
-    HudiCaches(IndexServices services, FooterCache footers)
+    HudiCaches(HudiReader reader)
     {
-        footer = new HitRate(footers::stats);
-        metadata = new HitRate(services.files()::stats);
-        index = new HitRate(services.snapshots()::stats);
-        hfileBlock = new HitRate(services.blocks()::stats);
-        merge = new HitRate(services.readers()::cacheStats);
+        metadata = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.METADATA));
+        index = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.INDEX));
+        hfileBlock = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.HFILE_BLOCK));
+        merge = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.MERGE));
+        footer = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.FOOTER));
     }
 
     @Managed

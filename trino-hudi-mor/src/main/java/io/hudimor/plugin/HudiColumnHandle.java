@@ -13,26 +13,20 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.scan.TableColumn;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.type.Type;
 
-import java.util.List;
-
-/**
- * @param path a column, or a field inside nested rows, as the table spells it
- */
-public record HudiColumnHandle(List<String> path, Type type)
+public record HudiColumnHandle(TableColumn column)
         implements ColumnHandle
 {
-    public HudiColumnHandle
+    static TableColumn columnOf(ColumnHandle handle)
     {
-        path = ImmutableList.copyOf(path);
+        return ((HudiColumnHandle) handle).column();
     }
 
     @Override
     public String toString()
     {
-        return String.join(".", path) + ":" + type.getDisplayName();
+        return column.toString();
     }
 }

@@ -48,9 +48,7 @@ final class HudiConnector
     private final LifeCycleManager lifeCycle;
     private final HudiTransactions transactions;
     private final TableCatalog catalog;
-    private final TableColumns columns;
-    private final ScanPlanning planning;
-    private final TimeTravel timeTravel;
+    private final TableScans scans;
     private final SystemTables systemTables;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
@@ -64,9 +62,7 @@ final class HudiConnector
             LifeCycleManager lifeCycle,
             HudiTransactions transactions,
             TableCatalog catalog,
-            TableColumns columns,
-            ScanPlanning planning,
-            TimeTravel timeTravel,
+            TableScans scans,
             SystemTables systemTables,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
@@ -78,9 +74,7 @@ final class HudiConnector
         this.lifeCycle = lifeCycle;
         this.transactions = transactions;
         this.catalog = catalog;
-        this.columns = columns;
-        this.planning = planning;
-        this.timeTravel = timeTravel;
+        this.scans = scans;
         this.systemTables = systemTables;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
@@ -100,7 +94,7 @@ final class HudiConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), columns, planning, timeTravel, systemTables), classLoader);
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables), classLoader);
     }
 
     @Override
@@ -148,7 +142,7 @@ final class HudiConnector
     @Override
     public ConnectorAccessControl getAccessControl()
     {
-        // This is how a connector says that it has none
+        // Trino takes this exception to mean that the connector has no access control.
         return accessControl.orElseThrow(UnsupportedOperationException::new);
     }
 
@@ -161,7 +155,7 @@ final class HudiConnector
     @Override
     public Optional<FunctionProvider> getFunctionProvider()
     {
-        // The other functions become table scans
+        // Only flink_sink_design needs a provider, as the other functions become table scans.
         return Optional.of(FlinkSinkDesignFunction.provider());
     }
 

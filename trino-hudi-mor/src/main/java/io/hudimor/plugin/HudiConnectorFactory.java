@@ -17,7 +17,7 @@ import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
 import io.hudimor.plugin.catalog.TableCatalogModule;
-import io.hudimor.reader.storage.NodeMemory;
+import io.hudimor.reader.scan.ReaderMemory;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
 import io.trino.plugin.base.ConnectorContextModule;
 import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
@@ -39,8 +39,8 @@ final class HudiConnectorFactory
         implements ConnectorFactory
 {
     private final Optional<Module> fileSystems;
-    // A server has one factory for all its catalogs
-    private final NodeMemory memory = new NodeMemory();
+    // A server has one factory for all its catalogs, so they share this memory.
+    private final ReaderMemory memory = new ReaderMemory();
 
     /**
      * @param fileSystems lets tests watch or disturb storage
@@ -69,11 +69,11 @@ final class HudiConnectorFactory
                     new JsonModule(),
                     new ConnectorContextModule(catalogName, context),
                     fileSystems.orElseGet(() -> new StorageModule(catalogName, context)),
-                    // File systems that are given in place of Trino's have no file cache
+                    // File systems that are given in place of Trino's have no file cache.
                     binder -> newOptionalBinder(binder, TrinoFileSystemCache.class),
                     new TableCatalogModule(),
                     new SecurityModule(),
-                    binder -> binder.bind(NodeMemory.class).toInstance(memory),
+                    binder -> binder.bind(ReaderMemory.class).toInstance(memory),
                     new HudiMorModule())
                     .doNotInitializeLogging()
                     .disableSystemProperties()

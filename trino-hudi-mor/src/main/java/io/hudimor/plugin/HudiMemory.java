@@ -14,7 +14,7 @@
 package io.hudimor.plugin;
 
 import com.google.inject.Inject;
-import io.hudimor.reader.storage.NodeMemory;
+import io.hudimor.reader.scan.ReaderMemory;
 import org.weakref.jmx.Managed;
 
 /**
@@ -22,10 +22,10 @@ import org.weakref.jmx.Managed;
  */
 public final class HudiMemory
 {
-    private final NodeMemory memory;
+    private final ReaderMemory memory;
 
     @Inject
-    HudiMemory(NodeMemory memory)
+    HudiMemory(ReaderMemory memory)
     {
         this.memory = memory;
     }

@@ -15,10 +15,10 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableSet;
 import io.airlift.log.Logger;
-import io.hudimor.plugin.catalog.PartitionColumns;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.plan.HudiTable;
+import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.Table;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
@@ -40,7 +40,7 @@ import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
-import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.statistics.Estimate;
 import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
 
@@ -49,16 +49,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.plugin.HudiColumnHandle.columnOf;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
-import static java.util.Locale.ENGLISH;
 
 final class HudiMetadata
         implements ConnectorMetadata
@@ -67,18 +66,14 @@ final class HudiMetadata
 
     private final TableCatalog catalog;
     private final OpenTables tables;
-    private final TableColumns columns;
-    private final ScanPlanning planning;
-    private final TimeTravel timeTravel;
+    private final TableScans scans;
     private final SystemTables systemTables;
 
-    HudiMetadata(TableCatalog catalog, OpenTables tables, TableColumns columns, ScanPlanning planning, TimeTravel timeTravel, SystemTables systemTables)
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableScans scans, SystemTables systemTables)
     {
         this.catalog = catalog;
         this.tables = tables;
-        this.columns = columns;
-        this.planning = planning;
-        this.timeTravel = timeTravel;
+        this.scans = scans;
         this.systemTables = systemTables;
     }
 
@@ -106,9 +101,9 @@ final class HudiMetadata
         if (entry == null) {
             return null;
         }
-        HudiTable table = tables.open(session, entry);
-        HudiTable.Snapshot snapshot = endVersion.map(version -> timeTravel.snapshot(session, table, version)).orElseGet(table::latest);
-        return new HudiTableHandle(name, entry.baseFilesOnly(), snapshot.table(), snapshot.visible(), Optional.empty(), TupleDomain.all(), OptionalLong.empty());
+        Table table = tables.open(session, entry);
+        Scan scan = endVersion.isPresent() ? scans.asOf(session, table, endVersion.get()) : scans.latest(table);
+        return new HudiTableHandle(name, entry.baseFilesOnly(), scan);
     }
 
     @Override
@@ -120,7 +115,7 @@ final class HudiMetadata
     @Override
     public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function)
     {
-        return function instanceof RangeFunction.Scan scan ? Optional.of(new TableFunctionApplicationResult<>(scan.table(), scan.columns())) : Optional.empty();
+        return function instanceof RangeFunction.Handle range ? Optional.of(new TableFunctionApplicationResult<>(range.table(), range.columns())) : Optional.empty();
     }
 
     @Override
@@ -140,19 +135,19 @@ final class HudiMetadata
     {
         HudiTableHandle table = (HudiTableHandle) handle;
         TableEntry entry = tables.find(session, table.name()).orElseThrow(() -> new TableNotFoundException(table.name()));
-        return TableDefinition.describe(session, entry, table.layout(), columns.metadata(table.layout()));
+        return TableDefinition.describe(session, entry, table.scan().schema());
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
     {
-        return columns.handlesByName(((HudiTableHandle) table).layout());
+        return TableDefinition.handlesByName(((HudiTableHandle) table).scan().schema());
     }
 
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        return columns.metadata(((HudiTableHandle) table).layout(), (HudiColumnHandle) column);
+        return TableDefinition.describe(((HudiTableHandle) table).scan().schema(), columnOf(column));
     }
 
     @Override
@@ -171,7 +166,7 @@ final class HudiMetadata
     }
 
     /**
-     * One table that cannot be read must not fail a listing of all.
+     * Leaves out a table that cannot be read, so that it does not fail a listing of all.
      */
     private <T> Iterator<T> describeEach(
             ConnectorSession session,
@@ -183,7 +178,12 @@ final class HudiMetadata
         List<T> relations = new ArrayList<>();
         for (SchemaTableName name : relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName)))) {
             try {
-                redirectTable(session, name).map(_ -> redirected.apply(name)).or(() -> describe.apply(name)).ifPresent(relations::add);
+                if (redirectTable(session, name).isPresent()) {
+                    relations.add(redirected.apply(name));
+                }
+                else {
+                    describe.apply(name).ifPresent(relations::add);
+                }
             }
             catch (TrinoException e) {
                 if (!e.getErrorCode().equals(UNSUPPORTED_TABLE_TYPE.toErrorCode())) {
@@ -204,11 +204,8 @@ final class HudiMetadata
 
     private static void checkPartitionFilter(HudiTableHandle table)
     {
-        List<String> partitionColumns = PartitionColumns.of(table.layout());
-        boolean filtered = table.predicate().getDomains()
-                .map(domains -> domains.keySet().stream().anyMatch(column -> partitionColumns.contains(column.path().getFirst().toLowerCase(ENGLISH))))
-                .orElse(true);
-        if (!filtered && !partitionColumns.isEmpty()) {
+        List<String> partitionColumns = table.scan().schema().partitionColumns();
+        if (!partitionColumns.isEmpty() && !table.scan().filtersPartitions()) {
             throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", partitionColumns)));
         }
     }
@@ -216,21 +213,26 @@ final class HudiMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle handle)
     {
-        HudiTableHandle table = (HudiTableHandle) handle;
-        return planning.statistics(session, tables.get(session, table), table);
+        if (!HudiSessionProperties.isTableStatisticsEnabled(session)) {
+            return TableStatistics.empty();
+        }
+        TableStatistics.Builder statistics = TableStatistics.builder();
+        tables.planner(session, (HudiTableHandle) handle).estimate().ifPresent(estimate -> {
+            statistics.setRowCount(Estimate.of(estimate.rows()));
+            estimate.columns().forEach((column, values) -> statistics.setColumnStatistics(new HudiColumnHandle(column), values));
+        });
+        return statistics.build();
     }
 
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle handle, Constraint constraint)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        TupleDomain<HudiColumnHandle> predicate = table.predicate().intersect(constraint.getSummary()
-                .transformKeys(HudiColumnHandle.class::cast)
-                .filter((column, _) -> column.type().getTypeParameters().isEmpty() && column.type().isOrderable()));
-        if (predicate.equals(table.predicate()) || table.limit().isPresent()) {
+        Scan filtered = table.scan().withFilter(constraint.getSummary().transformKeys(HudiColumnHandle::columnOf));
+        if (filtered.filter().equals(table.scan().filter()) || table.scan().limit().isPresent()) {
             return Optional.empty();
         }
-        return Optional.of(new ConstraintApplicationResult<>(table.withPredicate(predicate), constraint.getSummary(), constraint.getExpression(), false));
+        return Optional.of(new ConstraintApplicationResult<>(table.withScan(filtered), constraint.getSummary(), constraint.getExpression(), false));
     }
 
     @Override
@@ -247,9 +249,9 @@ final class HudiMetadata
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle handle, long limit)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        if (!table.predicate().isAll() || table.limit().orElse(Long.MAX_VALUE) <= limit) {
+        if (!table.scan().filter().isAll() || table.scan().limit().orElse(Long.MAX_VALUE) <= limit) {
             return Optional.empty();
         }
-        return Optional.of(new LimitApplicationResult<>(table.withLimit(limit), false, false));
+        return Optional.of(new LimitApplicationResult<>(table.withScan(table.scan().withLimit(limit)), false, false));
     }
 }

@@ -16,17 +16,13 @@ package io.hudimor.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
-import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.airlift.units.DataSize;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.hudimor.plugin.report.ReportModule;
-import io.hudimor.reader.format.FooterCache;
-import io.hudimor.reader.merge.SpillSpace;
-import io.hudimor.reader.plan.TableLoader;
-import io.hudimor.reader.read.SliceReaders;
-import io.hudimor.reader.storage.NodeMemory;
-import io.hudimor.reader.timeline.ImmutableFileCache;
+import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.ReaderMemory;
+import io.hudimor.reader.scan.ReaderOptions;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.plugin.hive.parquet.ParquetWriterConfig;
 import io.trino.spi.catalog.CatalogName;
@@ -40,17 +36,13 @@ import static io.airlift.bootstrap.ClosingBinder.closingBinder;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static io.airlift.configuration.ConfigBinder.configBinder;
 import static io.airlift.units.DataSize.Unit.MEGABYTE;
-import static java.lang.Math.min;
 import static java.util.concurrent.Executors.newCachedThreadPool;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 final class HudiMorModule
         extends AbstractConfigurationAwareModule
 {
-    private static final int MAX_STORAGE_THREADS = 128;
-    // The merge addresses its keys with 32 bits
-    static final long MAX_BUDGET_BYTES = 1 << 30;
-    // By default, Hudi's bloom filter takes up to some 900 kB of a footer
+    // By default, Hudi's bloom filter takes up to some 900 kB of a footer.
     private static final DataSize FOOTER_READ_SIZE = DataSize.of(1, MEGABYTE);
 
     @Override
@@ -60,24 +52,25 @@ final class HudiMorModule
         configBinder(binder).bindConfig(ParquetReaderConfig.class);
         configBinder(binder).bindConfigDefaults(ParquetReaderConfig.class, config -> config.setFooterReadSize(FOOTER_READ_SIZE));
         configBinder(binder).bindConfig(StockConfig.class);
-        // Of no use to a reader, but the stock connector accepts it
+        // The writer's properties have no effect, but catalog files of the stock connector may have them.
         configBinder(binder).bindConfig(ParquetWriterConfig.class);
 
-        binder.install(new IndexModule());
+        configBinder(binder).bindConfig(IndexConfig.class);
         binder.bind(StorageCredentials.class).toInstance(StorageCredentials.of(getProperties()));
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
         binder.bind(HudiSessionProperties.class).in(SINGLETON);
-        binder.bind(TableColumns.class).in(SINGLETON);
         binder.bind(HudiSplitManager.class).in(SINGLETON);
         binder.bind(HudiPageSourceProvider.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(FlinkSinkDesignFunction.class).in(SINGLETON);
 
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.Incremental.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.TableChanges.class).in(SINGLETON);
-        binder.bind(TimeTravel.class).in(SINGLETON);
+        binder.bind(TableScans.class).in(SINGLETON);
 
         binder.bind(SystemTables.class).in(SINGLETON);
+        binder.bind(HudiCaches.class).in(SINGLETON);
+        newExporter(binder).export(HudiCaches.class).withGeneratedName();
         binder.bind(HudiMemory.class).in(SINGLETON);
         newExporter(binder).export(HudiMemory.class).withGeneratedName();
         binder.install(new ReportModule());
@@ -94,35 +87,13 @@ final class HudiMorModule
 
     @Provides
     @Singleton
-    static ImmutableFileCache immutableFiles(HudiConfig config)
+    static HudiReader reader(HudiConfig config, IndexConfig indexes, StorageCredentials credentials, ReaderMemory memory, ExecutorService executor)
     {
-        return new ImmutableFileCache(config.getMetadataCacheSize());
-    }
-
-    @Provides
-    @Singleton
-    static TableLoader tableLoader(ImmutableFileCache files, ExecutorService executor)
-    {
-        return new TableLoader(files, new BoundedExecutor(executor, MAX_STORAGE_THREADS));
-    }
-
-    @Provides
-    @Singleton
-    static FooterCache footers(HudiConfig config)
-    {
-        return new FooterCache(config.getFooterCacheSize());
-    }
-
-    @Provides
-    @Singleton
-    static SliceReaders sliceReaders(HudiConfig config, NodeMemory memory, ExecutorService executor)
-    {
-        SpillSpace spillSpace = new SpillSpace(config.getSpillPath());
-        spillSpace.sweep();
-        SliceReaders.MemoryLimits limits = new SliceReaders.MemoryLimits(
-                new NodeMemory.Allowance(memory, config.getNodeMergeMemory().toBytes()),
-                min(config.getMergeMemoryBudget().toBytes(), MAX_BUDGET_BYTES),
-                config.getMaxMergeMemory().toBytes());
-        return new SliceReaders(new BoundedExecutor(executor, MAX_STORAGE_THREADS), spillSpace, config.getMergeCacheSize(), limits);
+        ReaderOptions options = new ReaderOptions(
+                new ReaderOptions.CacheSizes(config.getMetadataCacheSize(), indexes.getIndexCacheSize(), indexes.getHfileBlockCacheSize(), config.getMergeCacheSize(), config.getFooterCacheSize()),
+                new ReaderOptions.MergeLimits(config.getNodeMergeMemory(), config.getMergeMemoryBudget(), config.getMaxMergeMemory()),
+                config.getSpillPath(),
+                credentials == StorageCredentials.SHARED);
+        return new HudiReader(options, memory, executor);
     }
 }

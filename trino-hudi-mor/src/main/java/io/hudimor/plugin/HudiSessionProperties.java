@@ -17,6 +17,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
+import io.hudimor.reader.scan.PlanOptions;
+import io.hudimor.reader.scan.Pruning;
+import io.hudimor.reader.scan.TaskOptions;
+import io.trino.parquet.ParquetReaderOptions;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
@@ -71,14 +75,27 @@ final class HudiSessionProperties
         return properties;
     }
 
-    static QueryType queryType(ConnectorSession session)
+    /**
+     * Options are read when splits are made and not when the table is opened, as a view is analyzed without the session's properties.
+     *
+     * @param baseFilesOnly whether the table's name is a metastore's read-optimized entry
+     */
+    static PlanOptions planOptions(ConnectorSession session, boolean baseFilesOnly)
     {
-        return session.getProperty(QUERY_TYPE, QueryType.class);
+        boolean withLogs = session.getProperty(QUERY_TYPE, QueryType.class) == QueryType.SNAPSHOT && !baseFilesOnly;
+        return new PlanOptions(pruning(session), withLogs, isMetadataTableEnabled(session), session.getProperty(MAX_SPLIT_SIZE, DataSize.class));
     }
 
-    static DataSize mergeMemoryBudget(ConnectorSession session)
+    static TaskOptions taskOptions(ConnectorSession session, ParquetReaderOptions catalogOptions)
     {
-        return session.getProperty(MERGE_MEMORY_BUDGET, DataSize.class);
+        return new TaskOptions(
+                pruning(session),
+                session.getProperty(RECORD_POSITIONS_ENABLED, Boolean.class),
+                session.getProperty(VERSION_6_WRITTEN_BY_HUDI_1, Boolean.class),
+                isMergeCacheEnabled(session),
+                session.getQueryId(),
+                session.getProperty(MERGE_MEMORY_BUDGET, DataSize.class),
+                StockSessionProperties.parquetOptions(session, catalogOptions));
     }
 
     static boolean isMergeCacheEnabled(ConnectorSession session)
@@ -86,37 +103,9 @@ final class HudiSessionProperties
         return session.getProperty(MERGE_CACHE_ENABLED, Boolean.class);
     }
 
-    static boolean isRecordPositionsEnabled(ConnectorSession session)
-    {
-        return session.getProperty(RECORD_POSITIONS_ENABLED, Boolean.class);
-    }
-
-    static boolean isVersion6WrittenByHudi1(ConnectorSession session)
-    {
-        return session.getProperty(VERSION_6_WRITTEN_BY_HUDI_1, Boolean.class);
-    }
-
     static boolean isMetadataTableEnabled(ConnectorSession session)
     {
         return session.getProperty(METADATA_TABLE_ENABLED, Boolean.class);
-    }
-
-    static boolean isPartitionPruningEnabled(ConnectorSession session)
-    {
-        return session.getProperty(PARTITION_PRUNING_ENABLED, Boolean.class);
-    }
-
-    /**
-     * Whether a filter on key fields may be taken as one on the stored key.
-     */
-    static boolean keysFollowFields(ConnectorSession session)
-    {
-        return isKeyPruningEnabled(session) && session.getProperty(KEYS_FOLLOW_FIELDS, Boolean.class);
-    }
-
-    static boolean isKeyPruningEnabled(ConnectorSession session)
-    {
-        return session.getProperty(KEY_PRUNING_ENABLED, Boolean.class);
     }
 
     static boolean isTableStatisticsEnabled(ConnectorSession session)
@@ -129,8 +118,11 @@ final class HudiSessionProperties
         return session.getProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, Duration.class);
     }
 
-    static DataSize maxSplitSize(ConnectorSession session)
+    private static Pruning pruning(ConnectorSession session)
     {
-        return session.getProperty(MAX_SPLIT_SIZE, DataSize.class);
+        return new Pruning(
+                session.getProperty(PARTITION_PRUNING_ENABLED, Boolean.class),
+                session.getProperty(KEY_PRUNING_ENABLED, Boolean.class),
+                session.getProperty(KEYS_FOLLOW_FIELDS, Boolean.class));
     }
 }

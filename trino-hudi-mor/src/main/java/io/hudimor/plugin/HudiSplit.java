@@ -13,23 +13,18 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.read.SlicePart;
-import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.scan.ScanTask;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
 
 import java.util.Optional;
 
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 
-/**
- * @param baseLacksKeys an index says that the base file has none of the keys that the scan looks for
- */
-public record HudiSplit(FileSlice slice, SlicePart part, boolean baseLacksKeys, SplitWeight weight, boolean hasAffinity)
+public record HudiSplit(ScanTask task, SplitWeight weight, boolean hasAffinity)
         implements ConnectorSplit
 {
-    private static final int SHALLOW_BYTES = 400;
-    private static final int LOG_BYTES = 300;
+    private static final int INSTANCE_SIZE = instanceSize(HudiSplit.class);
 
     @Override
     public SplitWeight getSplitWeight()
@@ -40,17 +35,12 @@ public record HudiSplit(FileSlice slice, SlicePart part, boolean baseLacksKeys, 
     @Override
     public Optional<String> getAffinityKey()
     {
-        return hasAffinity ? Optional.of(SplitAffinity.key(slice, part)) : Optional.empty();
+        return hasAffinity ? Optional.of(task.localityKey()) : Optional.empty();
     }
 
     @Override
     public long getRetainedSizeInBytes()
     {
-        return retainedBytes(slice);
-    }
-
-    static long retainedBytes(FileSlice slice)
-    {
-        return SHALLOW_BYTES + estimatedSizeOf(slice.partition()) + (long) LOG_BYTES * slice.logs().size();
+        return INSTANCE_SIZE + task.retainedBytes() + weight.getRetainedSizeInBytes();
     }
 }

@@ -13,9 +13,14 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.index.PlanMetrics;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.airlift.units.Duration;
+import io.hudimor.reader.scan.ScanPlanner;
+import io.hudimor.reader.scan.ScanTask;
+import io.hudimor.reader.scan.TableColumn;
+import io.hudimor.reader.scan.TaskBatch;
 import io.trino.plugin.base.metrics.LongCount;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -25,17 +30,13 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import static com.google.common.base.CaseFormat.LOWER_CAMEL;
-import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.airlift.concurrent.MoreFutures.unwrapCompletionException;
 import static java.lang.Math.min;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -45,48 +46,39 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.function.Function.identity;
 
 /**
- * Hands out splits while planning goes on. Planning runs a few tasks ahead of the engine, and no further.
- *
- * @param <T> what a task finds: slices, or changes to them
+ * Hands out splits while planning goes on. Planning runs a few batches of tasks ahead of the engine, and no further.
  */
-final class HudiSplitSource<T>
+final class HudiSplitSource
         implements ConnectorSplitSource
 {
-    private final BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<T>>>> planner;
-    private final Function<T, List<ConnectorSplit>> splitter;
+    private final ScanPlanner planner;
+    private final Map<TableColumn, Set<String>> lowerCase;
     private final SplitPolicy policy;
-    private final long dynamicFilterWaitMillis;
+    private final SplitAffinity affinity;
+    private final Duration dynamicFilterWait;
     private final Executor executor;
-    private final PlanMetrics metrics = new PlanMetrics();
 
-    private final Deque<Supplier<List<T>>> waiting = new ArrayDeque<>();
-    private final Deque<CompletableFuture<List<T>>> running = new ArrayDeque<>();
-    private final Deque<ConnectorSplit> ready = new ArrayDeque<>();
+    private final Deque<TaskBatch> waiting = new ArrayDeque<>();
+    private final Deque<CompletableFuture<List<ScanTask>>> running = new ArrayDeque<>();
+    private final Deque<ScanTask> ready = new ArrayDeque<>();
     private long nextBatchNanos = System.nanoTime();
     private boolean planned;
     private boolean closed;
 
-    /**
-     * @param planner gives the tasks for a dynamic filter
-     */
-    HudiSplitSource(
-            BiFunction<TupleDomain<ColumnHandle>, PlanMetrics, List<Supplier<List<T>>>> planner,
-            Function<T, List<ConnectorSplit>> splitter,
-            SplitPolicy policy,
-            long dynamicFilterWaitMillis,
-            Executor executor)
+    HudiSplitSource(ScanPlanner planner, Map<TableColumn, Set<String>> lowerCase, SplitPolicy policy, SplitAffinity affinity, Duration dynamicFilterWait, Executor executor)
     {
         this.planner = planner;
-        this.splitter = splitter;
+        this.lowerCase = ImmutableMap.copyOf(lowerCase);
         this.policy = policy;
-        this.dynamicFilterWaitMillis = dynamicFilterWaitMillis;
+        this.affinity = affinity;
+        this.dynamicFilterWait = dynamicFilterWait;
         this.executor = executor;
     }
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
     {
-        // The engine would show the message of the wrapper, which starts with a class name
+        // A failure is unwrapped, or the engine would show the message of its wrapper, which starts with a class name.
         CompletableFuture<List<ConnectorSplit>> unwrapped = new CompletableFuture<>();
         nextBatch(requested, dynamicFilter).handle((splits, failure) -> failure == null
                 ? unwrapped.complete(splits)
@@ -104,55 +96,60 @@ final class HudiSplitSource<T>
         if (planned || closed) {
             return next(maxSize);
         }
-        return supplyAsync(() -> planner.apply(dynamicFilter.currentPredicate(), metrics), executor).thenCompose(tasks -> start(tasks, maxSize));
+        TupleDomain<TableColumn> filter = dynamicFilter.currentPredicate().transformKeys(HudiColumnHandle::columnOf);
+        return supplyAsync(() -> planner.plan(filter, lowerCase), executor).thenCompose(batches -> start(batches, maxSize));
     }
 
-    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<Supplier<List<T>>> tasks, int maxSize)
+    private synchronized CompletableFuture<List<ConnectorSplit>> start(List<TaskBatch> batches, int maxSize)
     {
         planned = true;
         if (!closed) {
-            waiting.addAll(tasks);
+            waiting.addAll(batches);
         }
         return next(maxSize);
     }
 
     private synchronized CompletableFuture<List<ConnectorSplit>> next(int maxSize)
     {
-        startTasks();
+        startBatches();
         while (ready.size() < maxSize && !running.isEmpty() && running.getFirst().isDone()) {
             if (running.getFirst().isCompletedExceptionally()) {
-                // It stays, so that the source never looks finished
+                // The failed batch stays in the queue, so that the source never looks finished.
                 return CompletableFuture.failedFuture(running.getFirst().exceptionNow());
             }
-            running.removeFirst().resultNow().forEach(work -> ready.addAll(splitter.apply(work)));
-            startTasks();
+            ready.addAll(running.removeFirst().resultNow());
+            startBatches();
         }
         if (ready.isEmpty() && !running.isEmpty()) {
             return running.getFirst().thenComposeAsync(_ -> next(maxSize), executor);
         }
         int size = min(maxSize, ready.size());
         nextBatchNanos = System.nanoTime() + policy.pauseNanos(size);
-        return completedFuture(Stream.generate(ready::removeFirst).limit(size).collect(toImmutableList()));
+        return completedFuture(Stream.generate(ready::removeFirst).limit(size).map(this::toSplit).collect(toImmutableList()));
     }
 
-    private void startTasks()
+    private ConnectorSplit toSplit(ScanTask task)
     {
-        while (running.size() < policy.tasksAhead() && !waiting.isEmpty()) {
-            running.add(supplyAsync(waiting.removeFirst(), executor));
+        return new HudiSplit(task, policy.weigh(task.fileBytes()), affinity.benefits(task));
+    }
+
+    private void startBatches()
+    {
+        while (running.size() < policy.batchesAhead() && !waiting.isEmpty()) {
+            running.add(supplyAsync(waiting.removeFirst()::plan, executor));
         }
     }
 
     @Override
     public long getRequestedDynamicFilterWaitTimeoutMillis()
     {
-        return dynamicFilterWaitMillis;
+        return dynamicFilterWait.toMillis();
     }
 
     @Override
     public Metrics getMetrics()
     {
-        return new Metrics(Stream.of(PlanMetrics.Counter.values())
-                .collect(toImmutableMap(counter -> UPPER_UNDERSCORE.to(LOWER_CAMEL, counter.name()), counter -> new LongCount(metrics.count(counter)))));
+        return new Metrics(ImmutableMap.copyOf(Maps.transformValues(planner.counters(), LongCount::new)));
     }
 
     @Override

@@ -13,64 +13,29 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.collect.ImmutableSet;
-import io.hudimor.reader.read.TableLayout;
-import io.hudimor.reader.table.TableDescriptor;
-import io.hudimor.reader.timeline.VisibleInstants;
+import io.hudimor.reader.scan.Scan;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
-import io.trino.spi.predicate.TupleDomain;
-
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
- * Everything that the splits of a scan share.
- *
  * @param baseFilesOnly whether the name is a metastore's read-optimized entry
- * @param range for the scan behind a table function, whose visible instants are those in the range
- * @param predicate only prunes; the engine still applies it
- * @param limit the rows after which a split may stop
  */
-public record HudiTableHandle(
-        SchemaTableName name,
-        boolean baseFilesOnly,
-        TableDescriptor descriptor,
-        VisibleInstants visible,
-        Optional<RangeRead> range,
-        TupleDomain<HudiColumnHandle> predicate,
-        OptionalLong limit)
+public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Scan scan)
         implements ConnectorTableHandle
 {
-    TableLayout layout()
+    HudiTableHandle withScan(Scan newScan)
     {
-        return TableLayout.of(descriptor);
-    }
-
-    HudiTableHandle withPredicate(TupleDomain<HudiColumnHandle> newPredicate)
-    {
-        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, range, newPredicate, limit);
-    }
-
-    HudiTableHandle withLimit(long newLimit)
-    {
-        return new HudiTableHandle(name, baseFilesOnly, descriptor, visible, range, predicate, OptionalLong.of(newLimit));
+        return new HudiTableHandle(name, baseFilesOnly, newScan);
     }
 
     @Override
     public String toString()
     {
         StringBuilder text = new StringBuilder(name.toString());
-        visible.bound().ifPresent(time -> text.append(" as of ").append(time));
-        range.ifPresent(read -> text.append(' ').append(read));
         if (baseFilesOnly) {
             text.append(" read-optimized");
         }
-        if (!predicate.isAll()) {
-            text.append(" pruned by ").append(predicate.getDomains().map(Map::keySet).orElse(ImmutableSet.of()));
-        }
-        limit.ifPresent(rows -> text.append(" limit=").append(rows));
+        scan.describe().forEach(trait -> text.append(' ').append(trait));
         return text.toString();
     }
 }

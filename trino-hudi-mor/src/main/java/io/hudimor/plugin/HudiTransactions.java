@@ -15,12 +15,11 @@ package io.hudimor.plugin;
 
 import com.google.inject.Inject;
 import io.hudimor.plugin.catalog.TableCatalog;
-import io.hudimor.reader.plan.TableLoader;
+import io.hudimor.reader.scan.HudiReader;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -30,23 +29,23 @@ final class HudiTransactions
 {
     private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
-    private final TableLoader loader;
+    private final HudiReader reader;
     private final long maxEntries;
     private final Map<ConnectorTransactionHandle, OpenTables> transactions = new ConcurrentHashMap<>();
 
     @Inject
-    HudiTransactions(TableCatalog catalog, TrinoFileSystemFactory fileSystems, TableLoader loader, StockConfig config)
+    HudiTransactions(TableCatalog catalog, TrinoFileSystemFactory fileSystems, HudiReader reader, StockConfig config)
     {
         this.catalog = catalog;
         this.fileSystems = fileSystems;
-        this.loader = loader;
+        this.reader = reader;
         this.maxEntries = config.getPerTransactionMetastoreCacheMaximumSize();
     }
 
     ConnectorTransactionHandle begin()
     {
         HudiTransactionHandle transaction = new HudiTransactionHandle(UUID.randomUUID());
-        transactions.put(transaction, new OpenTables(catalog, fileSystems, loader, maxEntries));
+        transactions.put(transaction, new OpenTables(catalog, fileSystems, reader.beginTransaction(), maxEntries));
         return transaction;
     }
 
@@ -57,6 +56,9 @@ final class HudiTransactions
 
     void end(ConnectorTransactionHandle transaction)
     {
-        Optional.ofNullable(transactions.remove(transaction)).ifPresent(OpenTables::close);
+        OpenTables tables = transactions.remove(transaction);
+        if (tables != null) {
+            tables.close();
+        }
     }
 }

@@ -15,6 +15,7 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.hudimor.reader.scan.TableColumn;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.expression.Call;
@@ -44,17 +45,17 @@ final class LowerCaseConditions
 
     private LowerCaseConditions() {}
 
-    static Map<HudiColumnHandle, Set<String>> of(Constraint constraint)
+    static Map<TableColumn, Set<String>> of(Constraint constraint)
     {
-        Map<HudiColumnHandle, Set<String>> conditions = new HashMap<>();
+        Map<TableColumn, Set<String>> conditions = new HashMap<>();
         for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
             if (conjunct instanceof Call test
                     && test.getArguments().size() == 2
                     && test.getArguments().getFirst() instanceof Call lower
                     && lower.getFunctionName().equals(LOWER)
                     && lower.getArguments().getFirst() instanceof Variable variable
-                    && constraint.getAssignments().get(variable.getName()) instanceof HudiColumnHandle column) {
-                texts(test).ifPresent(texts -> conditions.put(column, texts));
+                    && constraint.getAssignments().get(variable.getName()) instanceof HudiColumnHandle handle) {
+                texts(test).ifPresent(texts -> conditions.put(handle.column(), texts));
             }
         }
         return conditions;

@@ -14,6 +14,7 @@
 package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.scan.TableColumn;
 import io.trino.plugin.base.projection.ApplyProjectionUtil.ProjectedColumnRepresentation;
 import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
@@ -21,10 +22,7 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
-import io.trino.spi.type.RowType;
-import io.trino.spi.type.Type;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +32,7 @@ import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.hudimor.plugin.HudiColumnHandle.columnOf;
 import static io.trino.plugin.base.projection.ApplyProjectionUtil.createProjectedColumnRepresentation;
 import static io.trino.plugin.base.projection.ApplyProjectionUtil.extractSupportedProjectedColumns;
 import static io.trino.plugin.base.projection.ApplyProjectionUtil.replaceWithNewVariables;
@@ -54,14 +53,14 @@ final class NestedFieldPushdown
         if (references.stream().allMatch(Variable.class::isInstance)) {
             return Optional.empty();
         }
-        Map<HudiColumnHandle, Assignment> assignments = new LinkedHashMap<>();
+        Map<TableColumn, Assignment> assignments = new LinkedHashMap<>();
         Map<ConnectorExpression, Variable> variables = new HashMap<>();
         for (ConnectorExpression reference : references) {
             ProjectedColumnRepresentation chain = createProjectedColumnRepresentation(reference);
-            HudiColumnHandle column = descend((HudiColumnHandle) requireNonNull(columns.get(chain.getVariable().getName())), chain.getDereferenceIndices());
-            // Numbered, as a column's name can look like a path
+            TableColumn column = descend(columnOf(requireNonNull(columns.get(chain.getVariable().getName()))), chain.getDereferenceIndices());
+            // Variables are numbered, as a column's name can look like a path.
             String name = "%s_%s".formatted(String.join("_", column.path()), assignments.size());
-            Assignment assignment = assignments.computeIfAbsent(column, _ -> new Assignment(name, column, column.type()));
+            Assignment assignment = assignments.computeIfAbsent(column, _ -> new Assignment(name, new HudiColumnHandle(column), column.type()));
             variables.put(reference, new Variable(assignment.getVariable(), column.type()));
         }
         return Optional.of(new ProjectionApplicationResult<>(
@@ -71,15 +70,12 @@ final class NestedFieldPushdown
                 false));
     }
 
-    private static HudiColumnHandle descend(HudiColumnHandle column, List<Integer> indexes)
+    private static TableColumn descend(TableColumn column, List<Integer> indexes)
     {
-        List<String> path = new ArrayList<>(column.path());
-        Type type = column.type();
+        TableColumn field = column;
         for (int index : indexes) {
-            RowType.Field field = ((RowType) type).getFields().get(index);
-            path.add(field.getName().orElseThrow());
-            type = field.getType();
+            field = field.field(index);
         }
-        return new HudiColumnHandle(path, type);
+        return field;
     }
 }

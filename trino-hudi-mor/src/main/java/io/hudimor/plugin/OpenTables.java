@@ -13,16 +13,15 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.plan.TableLoader;
-import io.hudimor.reader.storage.Storage;
-import io.hudimor.reader.timeline.HeldFiles;
+import io.hudimor.reader.scan.ScanPlanner;
+import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableFolder;
+import io.hudimor.reader.scan.Transaction;
 import io.trino.cache.SafeCaches;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -31,10 +30,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 
 import static com.google.common.base.Throwables.throwIfUnchecked;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
@@ -42,23 +38,20 @@ import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 import static java.util.Objects.requireNonNullElse;
 
 /**
- * The tables of one transaction. Each timeline is listed once, so all scans of a table see the same commit.
+ * The catalog entries and tables of one transaction. Each is read once, so all scans of a table see the same commit.
  */
 final class OpenTables
 {
     private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
-    private final TableLoader loader;
-    private final HeldFiles held;
+    private final Transaction transaction;
     private final Cache<SchemaTableName, Optional<TableEntry>> entries;
-    private final Map<Location, Supplier<Optional<HudiTable>>> tables = new ConcurrentHashMap<>();
 
-    OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, TableLoader loader, long maxEntries)
+    OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, Transaction transaction, long maxEntries)
     {
         this.catalog = catalog;
         this.fileSystems = fileSystems;
-        this.loader = loader;
-        this.held = loader.beginTransaction();
+        this.transaction = transaction;
         this.entries = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(maxEntries));
     }
 
@@ -73,25 +66,26 @@ final class OpenTables
         }
     }
 
-    HudiTable open(ConnectorSession session, TableEntry entry)
+    Table open(ConnectorSession session, TableEntry entry)
     {
-        return open(session, entry.location()).orElseThrow(() -> new TrinoException(
+        return transaction.open(folder(session, entry.location())).orElseThrow(() -> new TrinoException(
                 HUDI_INVALID_METADATA,
                 "Table %s has no .hoodie/hoodie.properties at %s. Correct the location in the metastore, or unregister the table".formatted(entry.name(), entry.location())));
     }
 
-    HudiTable get(ConnectorSession session, HudiTableHandle table)
+    ScanPlanner planner(ConnectorSession session, HudiTableHandle handle)
     {
-        return open(session, Location.of(table.descriptor().location())).orElseThrow(() -> new TableNotFoundException(table.name()));
+        Table table = transaction.open(folder(session, handle.scan().location())).orElseThrow(() -> new TableNotFoundException(handle.name()));
+        return table.planner(handle.scan(), HudiSessionProperties.planOptions(session, handle.baseFilesOnly()));
+    }
+
+    TableFolder folder(ConnectorSession session, Location location)
+    {
+        return new TableFolder(fileSystems.create(session), location);
     }
 
     void close()
     {
-        held.release();
-    }
-
-    private Optional<HudiTable> open(ConnectorSession session, Location location)
-    {
-        return tables.computeIfAbsent(location, _ -> Suppliers.memoize(() -> loader.load(new Storage(fileSystems.create(session)), location, held))).get();
+        transaction.close();
     }
 }

@@ -17,12 +17,12 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.hudimor.plugin.RangeRead.Kind;
 import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.plan.WriteRange;
-import io.hudimor.reader.read.TableLayout;
-import io.hudimor.reader.timeline.InstantRange;
+import io.hudimor.reader.scan.InstantText;
+import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableSchema;
+import io.hudimor.reader.scan.VirtualColumn;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
@@ -38,13 +38,11 @@ import io.trino.spi.function.table.Descriptor;
 import io.trino.spi.function.table.ScalarArgument;
 import io.trino.spi.function.table.ScalarArgumentSpecification;
 import io.trino.spi.function.table.TableFunctionAnalysis;
-import io.trino.spi.predicate.TupleDomain;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -68,20 +66,19 @@ abstract sealed class RangeFunction
     private static final String END_INSTANT = "END_INSTANT";
     private static final Pattern BEGINNING = Pattern.compile("0+|earliest");
 
-    private final Kind kind;
     private final HudiTransactions transactions;
-    private final TableColumns columns;
+    private final TableScans scans;
 
-    public record Scan(HudiTableHandle table, List<ColumnHandle> columns)
+    public record Handle(HudiTableHandle table, List<ColumnHandle> columns)
             implements ConnectorTableFunctionHandle {}
 
     static final class Incremental
             extends RangeFunction
     {
         @Inject
-        Incremental(HudiTransactions transactions, TableColumns columns)
+        Incremental(HudiTransactions transactions, TableScans scans)
         {
-            super(Kind.INCREMENTAL, "The latest image of each row that was written in a range of commits", transactions, columns);
+            super("incremental", "The latest image of each row that was written in a range of commits", transactions, scans);
         }
 
         @Override
@@ -91,11 +88,9 @@ abstract sealed class RangeFunction
         }
 
         @Override
-        void checkReadable(HudiTable table, WriteRange writes)
+        Scan scan(Table table, String start, Optional<String> end)
         {
-            if (!table.properties().storesCommitTimes()) {
-                throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s stores no commit times in its rows, which an incremental read needs. Use table_changes".formatted(table.location()));
-            }
+            return table.incremental(start, end);
         }
     }
 
@@ -103,9 +98,9 @@ abstract sealed class RangeFunction
             extends RangeFunction
     {
         @Inject
-        TableChanges(HudiTransactions transactions, TableColumns columns)
+        TableChanges(HudiTransactions transactions, TableScans scans)
         {
-            super(Kind.TABLE_CHANGES, "The inserts, updates and deletes of each commit in a range", transactions, columns);
+            super("table_changes", "The inserts, updates and deletes of each commit in a range", transactions, scans);
         }
 
         @Override
@@ -115,82 +110,75 @@ abstract sealed class RangeFunction
         }
 
         @Override
-        void checkReadable(HudiTable table, WriteRange writes)
+        Scan scan(Table table, String start, Optional<String> end)
         {
-            writes.checkEarlierVersionsRemain();
+            return table.changes(start, end);
         }
     }
 
-    private RangeFunction(Kind kind, String description, HudiTransactions transactions, TableColumns columns)
+    private RangeFunction(String name, String description, HudiTransactions transactions, TableScans scans)
     {
         super("system",
-                kind.functionName(),
+                name,
                 ImmutableList.of(text(SCHEMA_NAME).build(), text(TABLE_NAME).build(), text(START_INSTANT).build(), text(END_INSTANT).defaultValue(null).build()),
                 GENERIC_TABLE,
                 description);
-        this.kind = kind;
         this.transactions = transactions;
-        this.columns = columns;
+        this.scans = scans;
     }
 
     abstract List<VirtualColumn> addedColumns();
 
-    abstract void checkReadable(HudiTable table, WriteRange writes);
+    abstract Scan scan(Table table, String start, Optional<String> end);
 
     @Override
     public TableFunctionAnalysis analyze(ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
     {
         SchemaTableName name = new SchemaTableName(required(arguments, SCHEMA_NAME), required(arguments, TABLE_NAME));
-        InstantRange range = range(arguments);
-        // Before the table is opened, as its errors tell of it
+        String start = start(arguments);
+        Optional<String> end = optional(arguments, END_INSTANT).map(text -> checkInstant(END_INSTANT, text));
+        // Access is checked before the table is opened, as the errors of opening it reveal its location and state.
         TableAccess.checkCanSelect(accessControl, name, ImmutableSet.of());
 
         OpenTables tables = transactions.tables(transaction);
         TableEntry entry = tables.find(session, name).orElseThrow(() -> new TableNotFoundException(name));
-        HudiTable table = tables.open(session, entry);
-        TableLayout layout = TableLayout.of(table.latest().table());
-        List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, layout, columns.metadata(layout)).getColumns());
+        Table table = tables.open(session, entry);
+        Scan latest = scans.latest(table);
+        TableSchema schema = latest.schema();
+        List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, schema).getColumns());
         shown.removeIf(ColumnMetadata::isHidden);
-        TableAccess.checkCanSeeAllRows(accessControl, name, shown, kind.functionName());
+        TableAccess.checkCanSeeAllRows(accessControl, name, shown, getName());
         if (shown.isEmpty()) {
             throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has no columns yet. Write to it first".formatted(name));
         }
-        // This comes first, as a restore can leave the latest commit before a consumer's checkpoint
-        WriteRange writes = table.writes(range);
-        if (range.endsBefore(range.start())) {
-            throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "end_instant %s is before start_instant %s".formatted(range.end().orElseThrow(), range.start()));
-        }
-        checkReadable(table, writes);
-
-        Map<String, ColumnHandle> handlesByName = columns.handlesByName(layout);
+        Scan scan = scan(table, start, end).showingTimeZones(latest.showsTimeZones());
+        Map<String, ColumnHandle> handlesByName = TableDefinition.handlesByName(schema);
         List<ColumnHandle> handles = shown.stream().map(column -> requireNonNull(handlesByName.get(column.getName()))).collect(toCollection(ArrayList::new));
         for (VirtualColumn added : addedColumns()) {
-            if (handlesByName.containsKey(added.metadata().getName())) {
+            ColumnMetadata metadata = TableDefinition.describe(schema, added.column());
+            if (handlesByName.containsKey(metadata.getName())) {
                 throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has a column %s, a name that %s needs for itself. Rename the column"
-                        .formatted(name, added.metadata().getName(), kind.functionName()));
+                        .formatted(name, metadata.getName(), getName()));
             }
-            shown.add(added.metadata());
-            handles.add(added.handle());
+            shown.add(metadata);
+            handles.add(new HudiColumnHandle(added.column()));
         }
         return TableFunctionAnalysis.builder()
                 .returnedType(new Descriptor(shown.stream().map(column -> new Descriptor.Field(column.getName(), Optional.of(column.getType()))).collect(toImmutableList())))
-                .handle(new Scan(
-                        new HudiTableHandle(name, false, layout.descriptor(), writes.instants(), Optional.of(new RangeRead(kind, range)), TupleDomain.all(), OptionalLong.empty()),
-                        ImmutableList.copyOf(handles)))
+                .handle(new Handle(new HudiTableHandle(name, false, scan), ImmutableList.copyOf(handles)))
                 .build();
     }
 
-    private static InstantRange range(Map<String, Argument> arguments)
+    private static String start(Map<String, Argument> arguments)
     {
         String given = required(arguments, START_INSTANT);
-        String start = BEGINNING.matcher(given).matches() ? "0" : checkInstant(START_INSTANT, given);
-        return new InstantRange(start, optional(arguments, END_INSTANT).map(end -> checkInstant(END_INSTANT, end)));
+        return BEGINNING.matcher(given).matches() ? InstantText.BEGINNING : checkInstant(START_INSTANT, given);
     }
 
     private static String checkInstant(String argument, String text)
     {
-        if (!TimeTravel.isInstant(text)) {
-            throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "%s '%s' is not valid: %s".formatted(argument.toLowerCase(ENGLISH), text, TimeTravel.INSTANT_FORMAT));
+        if (!InstantText.isValid(text)) {
+            throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "%s '%s' is not valid: %s".formatted(argument.toLowerCase(ENGLISH), text, InstantText.FORMAT));
         }
         return text;
     }

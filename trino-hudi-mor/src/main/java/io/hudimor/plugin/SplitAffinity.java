@@ -13,10 +13,7 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.read.SlicePart;
-import io.hudimor.reader.slice.FileSlice;
-
-import java.util.List;
+import io.hudimor.reader.scan.ScanTask;
 
 /**
  * Trino runs a split that has an affinity key on one of a few preferred workers, even when others are idle.
@@ -27,18 +24,8 @@ import java.util.List;
  */
 record SplitAffinity(boolean cachesMerges, boolean cachesFiles)
 {
-    boolean gains(List<FileSlice> slices, int parts)
+    boolean benefits(ScanTask task)
     {
-        boolean merges = slices.stream().anyMatch(slice -> !slice.logs().isEmpty());
-        // The parts of a slice share one merge on each worker, whether or not it is cached
-        return cachesFiles || (merges && (cachesMerges || parts > 1));
-    }
-
-    /**
-     * Parts that share a merge share a key. Other parts read different bytes, and so can spread over the cluster.
-     */
-    static String key(FileSlice slice, SlicePart part)
-    {
-        return "%s/%s#%s".formatted(slice.partition(), slice.fileId(), slice.logs().isEmpty() ? part.index() : 0);
+        return cachesFiles || task.sharesMerge() || (cachesMerges && task.mergesLogs());
     }
 }

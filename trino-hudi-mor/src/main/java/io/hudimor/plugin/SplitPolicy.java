@@ -23,9 +23,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  * How a scan weighs its splits, and how fast it hands them out.
  *
  * @param standardBytes the size of a split of full weight
- * @param tasksAhead the planning tasks that run at once
+ * @param batchesAhead the batches of planning that run at once
  */
-record SplitPolicy(long standardBytes, double minimumWeight, int tasksAhead, int maxBatchSize, int maxPerSecond)
+record SplitPolicy(long standardBytes, double minimumWeight, int batchesAhead, int maxBatchSize, int maxPerSecond)
 {
     SplitWeight weigh(double bytes)
     {
@@ -33,7 +33,7 @@ record SplitPolicy(long standardBytes, double minimumWeight, int tasksAhead, int
     }
 
     /**
-     * The splits in the next batch, when the engine asks for this many.
+     * Returns how many splits to hand out when the engine asks for this many.
      */
     int batchSize(int requested)
     {
@@ -41,7 +41,7 @@ record SplitPolicy(long standardBytes, double minimumWeight, int tasksAhead, int
     }
 
     /**
-     * The time that must pass between a batch and the next.
+     * Returns the time that must pass after this many splits were handed out.
      */
     long pauseNanos(int splits)
     {

@@ -63,7 +63,7 @@ public final class StockConfig
         return this;
     }
 
-    // No Hudi column has such a name, so the columns that were meant would stay visible
+    // No Hudi column has a name with these characters, so the columns that the user meant to hide would stay visible.
     @AssertTrue(message = "hudi.columns-to-hide must be column names with commas between, and no quotes, brackets or comment")
     public boolean isColumnsToHideValid()
     {

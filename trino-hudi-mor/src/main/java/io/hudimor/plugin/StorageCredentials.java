@@ -23,7 +23,7 @@ enum StorageCredentials
     SHARED,
     PER_USER;
 
-    // By name, as a file system's configuration is bound only if it is enabled, and that of HDFS in another class loader
+    // The properties are read by name, as a file system's configuration is bound only if it is enabled, and that of HDFS in another class loader.
 
     static StorageCredentials of(Map<String, String> catalogProperties)
     {

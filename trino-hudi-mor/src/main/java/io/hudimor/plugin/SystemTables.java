@@ -19,8 +19,6 @@ import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.report.TableReport;
-import io.hudimor.reader.storage.Storage;
-import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -47,14 +45,12 @@ final class SystemTables
 {
     private final Map<String, TableReport> reports;
     private final TableCatalog catalog;
-    private final TrinoFileSystemFactory fileSystems;
 
     @Inject
-    SystemTables(Set<TableReport> reports, TableCatalog catalog, TrinoFileSystemFactory fileSystems)
+    SystemTables(Set<TableReport> reports, TableCatalog catalog)
     {
         this.reports = Maps.uniqueIndex(reports, TableReport::suffix);
         this.catalog = catalog;
-        this.fileSystems = fileSystems;
     }
 
     Optional<SystemTable> find(ConnectorSession session, OpenTables tables, SchemaTableName name)
@@ -69,7 +65,7 @@ final class SystemTables
             return Optional.empty();
         }
         return tables.find(session, tableName)
-                .map(entry -> new TableReport.Subject(session, entry, new Storage(fileSystems.create(session)), () -> tables.open(session, entry), () -> HudiSessionProperties.isMetadataTableEnabled(session)))
+                .map(entry -> new TableReport.Subject(session, entry, tables.folder(session, entry.location()), () -> tables.open(session, entry), () -> HudiSessionProperties.isMetadataTableEnabled(session)))
                 .map(subject -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, subject), getClass().getClassLoader()));
     }
 
@@ -97,7 +93,7 @@ final class SystemTables
                 ConnectorSplit split,
                 ConnectorAccessControl accessControl)
         {
-            // The engine has checked only the system table's own name
+            // The engine has checked only the system table's own name, not that of the table which it describes.
             TableAccess.checkCanSelect(accessControl, subject.entry().name(), ImmutableSet.of());
             Stream<List<?>> rows = report.rows(subject);
             Iterable<List<?>> once = rows::iterator;

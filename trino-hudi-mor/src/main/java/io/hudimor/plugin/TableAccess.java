@@ -29,7 +29,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /**
- * Checks for ways into a table that the engine does not know to be reads of it. The engine supplies the security context, which must be passed as null.
+ * Checks access for functions and system tables, which the engine does not know to be reads of a table. The engine supplies the security context, which must be passed as null.
  */
 final class TableAccess
 {
@@ -41,7 +41,7 @@ final class TableAccess
     }
 
     /**
-     * The engine applies no row filter or column mask to what a function returns.
+     * Denies a user who has a row filter or a column mask, as the engine applies neither to what a function returns.
      */
     static void checkCanSeeAllRows(ConnectorAccessControl accessControl, SchemaTableName table, List<ColumnMetadata> columns, String function)
     {
@@ -60,7 +60,7 @@ final class TableAccess
             return !hasNone.getAsBoolean();
         }
         catch (TrinoException e) {
-            // How the engine says that there is one
+            // The engine throws this error when the table has a filter or a mask.
             if (e.getErrorCode().equals(NOT_SUPPORTED.toErrorCode())) {
                 return true;
             }

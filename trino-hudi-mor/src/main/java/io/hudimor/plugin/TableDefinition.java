@@ -15,21 +15,27 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import io.hudimor.plugin.catalog.PartitionColumns;
 import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.scan.TableColumn;
+import io.hudimor.reader.scan.TableSchema;
+import io.hudimor.reader.scan.VirtualColumn;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.hudimor.plugin.catalog.TableEntry.LOCATION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static java.util.Comparator.comparingInt;
+import static java.util.Locale.ENGLISH;
 
 /**
  * A table as {@code SELECT *} and {@code SHOW CREATE TABLE} present it.
@@ -44,18 +50,14 @@ final class TableDefinition
 
     private TableDefinition() {}
 
-    /**
-     * @param columns in the order of the table's schema
-     */
-    static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableLayout layout, List<ColumnMetadata> columns)
+    static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableSchema schema)
     {
-        List<String> partitionColumns = PartitionColumns.of(layout);
+        List<String> partitionColumns = schema.partitionColumns();
         List<String> hidden = StockSessionProperties.columnsToHide(session);
-        List<ColumnMetadata> shown = columns.stream()
+        List<ColumnMetadata> shown = columns(schema)
+                .map(column -> describe(schema, column))
                 .filter(column -> !hidden.contains(column.getName()))
-                .map(column -> ColumnMetadata.builderFrom(column)
-                        .setComment(Optional.ofNullable(entry.columnComments().get(column.getName())).or(column::getComment))
-                        .build())
+                .map(column -> ColumnMetadata.builderFrom(column).setComment(Optional.ofNullable(entry.columnComments().get(column.getName()))).build())
                 .sorted(comparingInt(column -> entry.partitionsLast() ? partitionColumns.indexOf(column.getName()) : 0))
                 .collect(toImmutableList());
 
@@ -64,5 +66,29 @@ final class TableDefinition
             properties.put(PARTITIONED_BY, partitionColumns);
         }
         return new ConnectorTableMetadata(entry.name(), shown, properties.buildOrThrow(), entry.comment());
+    }
+
+    static ColumnMetadata describe(TableSchema schema, TableColumn column)
+    {
+        ColumnMetadata.Builder metadata = ColumnMetadata.builder().setName(column.name()).setType(column.type());
+        VirtualColumn virtual = VirtualColumn.of(column).orElse(null);
+        if (virtual == null) {
+            // A column that has no Trino type is hidden, so that it does not block SELECT *.
+            return metadata.setHidden(!schema.isReadable(column)).build();
+        }
+        if (VirtualColumn.OF_CHANGES.contains(virtual)) {
+            return metadata.setName("_" + virtual.name().toLowerCase(ENGLISH)).build();
+        }
+        return metadata.setHidden(true).build();
+    }
+
+    static Map<String, ColumnHandle> handlesByName(TableSchema schema)
+    {
+        return columns(schema).collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), HudiColumnHandle::new));
+    }
+
+    private static Stream<TableColumn> columns(TableSchema schema)
+    {
+        return Stream.concat(schema.columns().stream(), VirtualColumn.OF_FILES.stream().map(VirtualColumn::column));
     }
 }

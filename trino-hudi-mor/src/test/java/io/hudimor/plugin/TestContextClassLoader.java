@@ -13,26 +13,36 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import io.hudimor.reader.read.ReadMetrics;
-import io.hudimor.reader.read.RowSource;
-import io.hudimor.reader.schema.PageMapping;
-import io.hudimor.reader.storage.Storage;
+import io.airlift.units.DataSize;
+import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.PlanOptions;
+import io.hudimor.reader.scan.Pruning;
+import io.hudimor.reader.scan.ReaderMemory;
+import io.hudimor.reader.scan.ReaderOptions;
+import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.ScanTask;
+import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableFolder;
+import io.hudimor.reader.scan.TaskOptions;
+import io.hudimor.reader.scan.TaskReader;
+import io.hudimor.reader.scan.Transaction;
+import io.hudimor.reader.testing.CorpusFiles;
+import io.trino.filesystem.Location;
+import io.trino.parquet.ParquetReaderOptions;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorTableFunction;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
-import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.TupleDomain;
 import io.trino.testing.TestingConnectorContext;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+import static io.airlift.units.DataSize.Unit.MEGABYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -52,46 +62,26 @@ final class TestContextClassLoader
     @Test
     void testPageSource()
     {
-        WatchedRows rows = new WatchedRows();
-        Storage storage = new Storage(new WatchedFileSystem(path -> path).fileSystem());
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ClassLoader.getPlatformClassLoader());
-                HudiPageSource pages = new HudiPageSource(rows, new ReadMetrics(), new PageMapping(ImmutableList.of()), storage, _ -> {}, Long.MAX_VALUE)) {
-            assertThat(pages.getNextSourcePage()).isNull();
+        DataSize size = DataSize.of(64, MEGABYTE);
+        HudiReader reader = new HudiReader(
+                new ReaderOptions(new ReaderOptions.CacheSizes(size, size, size, size, size), new ReaderOptions.MergeLimits(size, size, size), CorpusFiles.temporaryFolder(), true),
+                new ReaderMemory(),
+                directExecutor());
+        WatchedFileSystem storage = new WatchedFileSystem(path -> path);
+        Pruning pruning = new Pruning(true, true, false);
+        List<ClassLoader> loaders = new ArrayList<>();
+
+        try (Transaction transaction = reader.beginTransaction()) {
+            Table table = transaction.open(new TableFolder(storage.fileSystem(), Location.of("local://" + SharedTrino.scratchCopy("v9_cow")))).orElseThrow();
+            Scan scan = table.snapshot();
+            ScanTask task = table.planner(scan, new PlanOptions(pruning, true, false, size)).plan(TupleDomain.all(), ImmutableMap.of()).getFirst().plan().getFirst();
+            TaskOptions options = new TaskOptions(pruning, true, false, true, "query", size, ParquetReaderOptions.defaultOptions());
+            TaskReader rows = reader.read(storage.fileSystem(), scan, task, scan.schema().columns(), TupleDomain.all(), options).orElseThrow();
+            try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ClassLoader.getPlatformClassLoader());
+                    HudiPageSource pages = new HudiPageSource(rows, _ -> {})) {
+                storage.during(_ -> loaders.add(Thread.currentThread().getContextClassLoader()), () -> assertThat(pages.getNextSourcePage()).isNotNull());
+            }
         }
-        assertThat(rows.loaders).containsExactly(HudiPageSource.class.getClassLoader());
-    }
-
-    private static final class WatchedRows
-            implements RowSource
-    {
-        private final List<ClassLoader> loaders = new ArrayList<>();
-
-        @Override
-        public @Nullable SourcePage nextPage()
-        {
-            loaders.add(Thread.currentThread().getContextClassLoader());
-            return null;
-        }
-
-        @Override
-        public boolean isFinished()
-        {
-            return false;
-        }
-
-        @Override
-        public CompletableFuture<?> blocked()
-        {
-            return completedFuture(null);
-        }
-
-        @Override
-        public long retainedBytes()
-        {
-            return 0;
-        }
-
-        @Override
-        public void close() {}
+        assertThat(loaders).containsOnly(HudiPageSource.class.getClassLoader());
     }
 }

@@ -46,6 +46,11 @@ public record TableProperties(Map<String, String> values)
     /**
      * An empty value counts as absent.
      */
+    public boolean isTimelineInUtc()
+    {
+        return get("hoodie.table.timeline.timezone").filter("UTC"::equalsIgnoreCase).isPresent();
+    }
+
     public Optional<String> get(String key)
     {
         return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());

@@ -16,9 +16,8 @@ package io.hudimor.plugin.catalog;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import io.hudimor.reader.read.TableLayout;
-import io.hudimor.reader.schema.Field;
-import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.scan.TableColumn;
+import io.hudimor.reader.scan.TableSchema;
 import io.trino.filesystem.Location;
 import io.trino.metastore.Column;
 import io.trino.metastore.HiveType;
@@ -27,6 +26,7 @@ import io.trino.metastore.Table;
 import io.trino.plugin.hive.TableType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.type.Type;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,8 +37,6 @@ import java.util.Optional;
 import static com.google.common.base.Strings.nullToEmpty;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
-import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
-import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static io.trino.metastore.Table.TABLE_COMMENT;
 import static io.trino.plugin.hive.util.HiveTypeTranslator.toHiveType;
 import static java.util.Locale.ENGLISH;
@@ -60,7 +58,7 @@ final class HiveSyncFormat
 
     private HiveSyncFormat() {}
 
-    // ORC tables, and those whose schema Spark could not put in Hive's terms, have an input format that is not Hudi's
+    // ORC tables, and those whose schema Spark could not put in Hive's terms, have an input format that is not Hudi's.
     static boolean isHudiTable(Table table)
     {
         return hasHudiInputFormat(table) || "hudi".equalsIgnoreCase(table.getParameters().get(SPARK_PROVIDER));
@@ -78,17 +76,17 @@ final class HiveSyncFormat
     }
 
     /**
-     * An entry for the table's snapshot.
+     * Makes an entry for the table's snapshot.
      */
-    static Table toTable(SchemaTableName name, TableLayout layout, String owner)
+    static Table toTable(SchemaTableName name, Location location, TableSchema schema, String owner)
     {
-        List<String> partitionNames = PartitionColumns.of(layout);
+        List<String> partitionNames = schema.partitionColumns();
         Map<String, Column> columns = new LinkedHashMap<>();
-        for (Field field : layout.schema().fields()) {
+        for (TableColumn field : schema.columns()) {
             String column = field.name().toLowerCase(ENGLISH);
             columns.put(column, new Column(column, hiveType(field.type()), Optional.empty(), ImmutableMap.of()));
         }
-        String inputFormat = layout.properties().isMergeOnRead() ? REALTIME_INPUT_FORMAT : BASE_FILE_INPUT_FORMAT;
+        String inputFormat = schema.isMergeOnRead() ? REALTIME_INPUT_FORMAT : BASE_FILE_INPUT_FORMAT;
         return Table.builder()
                 .setDatabaseName(name.getSchemaName())
                 .setTableName(name.getTableName())
@@ -98,13 +96,13 @@ final class HiveSyncFormat
                 .setDataColumns(columns.values().stream().filter(column -> !partitionNames.contains(column.getName())).collect(toImmutableList()))
                 .setPartitionColumns(partitionNames.stream().map(columns::get).collect(toImmutableList()))
                 .withStorage(storage -> storage
-                        .setLocation(layout.location().toString())
+                        .setLocation(location.toString())
                         .setStorageFormat(StorageFormat.create(SERDE, inputFormat, OUTPUT_FORMAT))
-                        .setSerdeParameters(ImmutableMap.of(READ_OPTIMIZED, "false", PATH, layout.location().toString())))
+                        .setSerdeParameters(ImmutableMap.of(READ_OPTIMIZED, "false", PATH, location.toString())))
                 .build();
     }
 
-    // Never by name: a table can be called "t_ro", and "t" can be the read-optimized view
+    // The name never decides: a table can be called "t_ro", and "t" can be the read-optimized view.
     private static boolean isReadOptimized(Table table)
     {
         String stated = table.getStorage().getSerdeParameters().get(READ_OPTIMIZED);
@@ -137,11 +135,11 @@ final class HiveSyncFormat
         return nullToEmpty(table.getStorage().getStorageFormat().getInputFormatNullable());
     }
 
-    // This connector never reads these types back, so one that Hive lacks need not stop the registration
-    private static HiveType hiveType(HudiType type)
+    // This connector never reads these types back, so one that Hive lacks need not stop the registration.
+    private static HiveType hiveType(Type type)
     {
         try {
-            return opaquePart(type).isPresent() ? HiveType.HIVE_BINARY : toHiveType(trinoType(type));
+            return toHiveType(type);
         }
         catch (TrinoException _) {
             return HiveType.HIVE_BINARY;

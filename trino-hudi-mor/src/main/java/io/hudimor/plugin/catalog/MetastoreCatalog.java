@@ -62,7 +62,7 @@ final class MetastoreCatalog
                 .collect(toImmutableList());
     }
 
-    // Telling Hudi's tables from the others would take a request for each
+    // Tables of every format are listed, as telling Hudi's from the others would take a request for each.
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, String schema)
     {
@@ -92,7 +92,7 @@ final class MetastoreCatalog
         if (hiveCatalogName.isEmpty()) {
             return Optional.empty();
         }
-        // The other catalog's system tables, such as "t$partitions", go where their table goes
+        // The other catalog's system tables, such as "t$partitions", go where their table goes.
         int suffix = name.getTableName().lastIndexOf('$');
         return getTable(session, name)
                 .or(() -> suffix > 0 ? getTable(session, new SchemaTableName(name.getSchemaName(), name.getTableName().substring(0, suffix))) : Optional.empty())

@@ -15,10 +15,10 @@ package io.hudimor.plugin.catalog;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.plan.TableLoader;
-import io.hudimor.reader.read.TableLayout;
-import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableFolder;
+import io.hudimor.reader.scan.Transaction;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.metastore.HiveMetastore;
@@ -58,16 +58,16 @@ final class RegistrationProcedures
     private final HiveMetastoreFactory metastores;
     private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
-    private final TableLoader loader;
+    private final HudiReader reader;
     private final boolean enabled;
 
     @Inject
-    RegistrationProcedures(HiveMetastoreFactory metastores, TableCatalog catalog, TrinoFileSystemFactory fileSystems, TableLoader loader, MetastoreConfig config)
+    RegistrationProcedures(HiveMetastoreFactory metastores, TableCatalog catalog, TrinoFileSystemFactory fileSystems, HudiReader reader, MetastoreConfig config)
     {
         this.metastores = metastores;
         this.catalog = catalog;
         this.fileSystems = fileSystems;
-        this.loader = loader;
+        this.reader = reader;
         this.enabled = config.isRegisterTableProcedureEnabled();
     }
 
@@ -95,10 +95,12 @@ final class RegistrationProcedures
             if (metastore.getTable(name.getSchemaName(), name.getTableName()).isPresent()) {
                 throw new TrinoException(TABLE_ALREADY_EXISTS, "Table %s already exists. Unregister it, or choose another name".formatted(name));
             }
-            HudiTable table = loader.load(new Storage(fileSystems.create(session)), location).orElseThrow(() -> new TrinoException(
-                    INVALID_PROCEDURE_ARGUMENT,
-                    "There is no Hudi table at %s. Give the folder that holds .hoodie".formatted(location)));
-            metastore.createTable(HiveSyncFormat.toTable(name, TableLayout.of(table.latest().table()), session.getUser()), NO_PRIVILEGES);
+            try (Transaction transaction = reader.beginTransaction()) {
+                Table table = transaction.open(new TableFolder(fileSystems.create(session), location)).orElseThrow(() -> new TrinoException(
+                        INVALID_PROCEDURE_ARGUMENT,
+                        "There is no Hudi table at %s. Give the folder that holds .hoodie".formatted(location)));
+                metastore.createTable(HiveSyncFormat.toTable(name, location, table.snapshot().schema(), session.getUser()), NO_PRIVILEGES);
+            }
         }
     }
 

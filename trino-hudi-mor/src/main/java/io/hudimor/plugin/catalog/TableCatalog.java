@@ -37,7 +37,7 @@ public interface TableCatalog
     Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name);
 
     /**
-     * The table of another catalog that stands in for this name.
+     * Returns the table of another catalog that stands in for this name.
      */
     default Optional<CatalogSchemaTableName> redirect(ConnectorSession session, SchemaTableName name)
     {

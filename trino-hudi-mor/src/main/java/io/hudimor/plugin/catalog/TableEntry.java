@@ -42,14 +42,14 @@ public record TableEntry(SchemaTableName name, Location location, boolean baseFi
     }
 
     /**
-     * One spelling for a folder, with or without slashes at its end.
+     * Gives a folder one spelling, whether or not the text has slashes at its end.
      *
      * @throws IllegalArgumentException if the text is no location
      */
     static Location parseFolder(String text)
     {
         String folder = text.replaceFirst("(?<=[^/:])/+$", "");
-        // Trino takes the root of a bucket only with its slash
+        // Trino takes the root of a bucket only with its slash.
         return Location.of(folder.matches("[^/]+://[^/]+") ? folder + "/" : folder);
     }
 }

@@ -16,8 +16,7 @@ package io.hudimor.plugin.catalog;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.hudimor.reader.storage.Storage;
-import io.hudimor.reader.table.PropertiesFile;
+import io.hudimor.reader.scan.TableFolder;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.TrinoException;
@@ -61,12 +60,12 @@ final class WarehouseCatalog
     @Override
     public List<String> listSchemas(ConnectorSession session)
     {
-        Storage storage = new Storage(fileSystems.create(session));
-        if (PropertiesFile.exists(storage, warehouse)) {
+        TableFolder root = root(session);
+        if (root.holdsTable()) {
             return ImmutableList.of(DEFAULT_SCHEMA);
         }
-        return children(storage, warehouse)
-                .map(folder -> PropertiesFile.exists(storage, folder) ? DEFAULT_SCHEMA : nameOf(folder))
+        return children(root)
+                .map(folder -> folder.holdsTable() ? DEFAULT_SCHEMA : nameOf(folder))
                 .distinct()
                 .collect(toImmutableList());
     }
@@ -74,9 +73,8 @@ final class WarehouseCatalog
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, String schema)
     {
-        Storage storage = new Storage(fileSystems.create(session));
-        return candidates(storage, schema)
-                .filter(folder -> PropertiesFile.exists(storage, folder))
+        return candidates(root(session), schema)
+                .filter(TableFolder::holdsTable)
                 .map(folder -> new SchemaTableName(schema, nameOf(folder)))
                 .distinct()
                 .collect(toImmutableList());
@@ -85,22 +83,27 @@ final class WarehouseCatalog
     @Override
     public Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name)
     {
-        return findFolder(session, name).map(folder -> TableEntry.of(name, folder));
+        return findFolder(root(session), name).map(folder -> TableEntry.of(name, folder));
     }
 
-    private Optional<Location> findFolder(ConnectorSession session, SchemaTableName name)
+    private TableFolder root(ConnectorSession session)
+    {
+        return new TableFolder(fileSystems.create(session), warehouse);
+    }
+
+    private static Optional<Location> findFolder(TableFolder root, SchemaTableName name)
     {
         if (!isFolderName(name.getSchemaName()) || !isFolderName(name.getTableName())) {
             return Optional.empty();
         }
-        Storage storage = new Storage(fileSystems.create(session));
-        Location asSpelled = warehouse.appendPath(name.getSchemaName()).appendPath(name.getTableName());
-        if (PropertiesFile.exists(storage, asSpelled)) {
-            return Optional.of(asSpelled);
+        TableFolder asSpelled = root.child(name.getSchemaName()).child(name.getTableName());
+        if (asSpelled.holdsTable()) {
+            return Optional.of(asSpelled.location());
         }
-        // Trino folds names to lower case, and folders need not be
-        List<Location> found = candidates(storage, name.getSchemaName())
-                .filter(folder -> nameOf(folder).equals(name.getTableName()) && PropertiesFile.exists(storage, folder))
+        // Trino folds names to lower case, but a folder's name can have capitals.
+        List<Location> found = candidates(root, name.getSchemaName())
+                .filter(folder -> nameOf(folder).equals(name.getTableName()) && folder.holdsTable())
+                .map(TableFolder::location)
                 .collect(toImmutableList());
         if (found.size() > 1) {
             throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table name %s fits several folders: %s. Rename all but one".formatted(name, found));
@@ -109,23 +112,23 @@ final class WarehouseCatalog
     }
 
     /**
-     * The folders that are tables of a schema, if they are tables at all.
+     * Returns the folders that belong to a schema if they hold tables.
      */
-    private Stream<Location> candidates(Storage storage, String schema)
+    private static Stream<TableFolder> candidates(TableFolder root, String schema)
     {
-        if (PropertiesFile.exists(storage, warehouse)) {
-            return schema.equals(DEFAULT_SCHEMA) ? Stream.of(warehouse) : Stream.empty();
+        if (root.holdsTable()) {
+            return schema.equals(DEFAULT_SCHEMA) ? Stream.of(root) : Stream.empty();
         }
-        List<Location> topLevel = children(storage, warehouse).toList();
-        Stream<Location> inSchemaFolder = topLevel.stream()
-                .filter(folder -> nameOf(folder).equals(schema) && !PropertiesFile.exists(storage, folder))
-                .flatMap(folder -> children(storage, folder));
+        List<TableFolder> topLevel = children(root).toList();
+        Stream<TableFolder> inSchemaFolder = topLevel.stream()
+                .filter(folder -> nameOf(folder).equals(schema) && !folder.holdsTable())
+                .flatMap(WarehouseCatalog::children);
         return schema.equals(DEFAULT_SCHEMA) ? Stream.concat(topLevel.stream(), inSchemaFolder) : inSchemaFolder;
     }
 
-    private static Stream<Location> children(Storage storage, Location folder)
+    private static Stream<TableFolder> children(TableFolder folder)
     {
-        return storage.listFolders(folder).stream().filter(WarehouseCatalog::isFolderName).map(folder::appendPath);
+        return folder.listFolderNames().stream().filter(WarehouseCatalog::isFolderName).map(folder::child);
     }
 
     /**
@@ -136,8 +139,9 @@ final class WarehouseCatalog
         return !name.isEmpty() && !name.startsWith(".") && CharMatcher.anyOf("/\\").or(CharMatcher.javaIsoControl()).matchesNoneOf(name);
     }
 
-    private static String nameOf(Location folder)
+    private static String nameOf(TableFolder folder)
     {
-        return (folder.path().isEmpty() ? folder.host().orElse("table") : folder.fileName()).toLowerCase(ENGLISH);
+        Location location = folder.location();
+        return (location.path().isEmpty() ? location.host().orElse("table") : location.fileName()).toLowerCase(ENGLISH);
     }
 }

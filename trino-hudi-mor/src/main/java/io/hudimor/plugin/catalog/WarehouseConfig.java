@@ -43,7 +43,7 @@ public final class WarehouseConfig
         return this;
     }
 
-    // A properties file keeps the comment in the value, and a folder that is absent lists as empty
+    // A properties file keeps the comment in the value, and a folder that is absent lists as empty.
     @AssertTrue(message = "hudi.warehouse has a comment after its value. Move the comment to a line of its own, or, if it is part of the folder's name, end the value with a slash")
     public boolean isWarehouseWithoutComment()
     {

@@ -47,7 +47,7 @@ final class ColumnRules
                 field.report(HUDI_METADATA_FIELD_CONFLICT, "is that of a column which Hudi adds itself: rename it");
                 return false;
             }
-            // Flink would take names that differ only in case, but Trino could not tell them apart
+            // Flink would take names that differ only in case, but Trino could not tell them apart.
             return isNew(field, name.toLowerCase(ENGLISH), foldedNames);
         });
     }

@@ -42,7 +42,7 @@ import static java.util.function.Function.identity;
  */
 final class ContractObject
 {
-    // Anything else might be a path or a secret that was pasted in the wrong place
+    // Any other name might be a path or a secret that was pasted in the wrong place.
     private static final Pattern PRINTABLE_NAME = Pattern.compile("[\\w.-]{1,100}");
 
     private final String path;
@@ -92,7 +92,7 @@ final class ContractObject
     }
 
     /**
-     * A field whose value, of whatever type, does not matter.
+     * Accepts a field whatever its value or type.
      */
     Field<JsonNode> any(String name)
     {
@@ -118,7 +118,7 @@ final class ContractObject
     }
 
     /**
-     * Call it after every rule has run.
+     * Reports the fields that no rule asked for, so it must be called after every rule has run.
      */
     void reportUnknownFields()
     {
@@ -154,7 +154,7 @@ final class ContractObject
         return path + printable(name);
     }
 
-    // JSON can spell half of a surrogate pair, which would reach the SQL as a question mark
+    // JSON can spell half of a surrogate pair, which would reach the SQL as a question mark.
     private static boolean isText(JsonNode value)
     {
         return value.isTextual() && UTF_8.newEncoder().canEncode(value.textValue());

@@ -52,14 +52,14 @@ final class ContractParser
     private ContractParser() {}
 
     /**
-     * Empty, with a finding, unless the text is exactly one JSON object within the limits.
+     * Returns empty, and adds a finding, unless the text is exactly one JSON object within the limits.
      */
     static Optional<ContractObject> parse(String text, Findings findings)
     {
         if (text.length() > MAX_CHARACTERS) {
             return refuse(findings, "is longer than %s characters".formatted(MAX_CHARACTERS));
         }
-        // Jackson's own messages quote the input, which may hold a secret
+        // Jackson's own messages quote the input, which may hold a secret.
         try (JsonParser parser = MAPPER.createParser(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text)) {
             JsonNode root = MAPPER.readTree(parser);
             if (root == null || !root.isObject() || parser.nextToken() != null) {

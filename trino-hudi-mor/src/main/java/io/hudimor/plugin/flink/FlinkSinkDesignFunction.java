@@ -55,7 +55,7 @@ public final class FlinkSinkDesignFunction
     @Override
     public TableFunctionAnalysis analyze(ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
     {
-        // A null contract gets the same finding as an empty one
+        // A null contract gets the same finding as an empty one.
         String contract = arguments.get(CONTRACT) instanceof ScalarArgument argument && argument.getValue() instanceof Slice text ? text.toStringUtf8() : "";
         return TableFunctionAnalysis.builder()
                 .handle(SinkDesignValidator.validate(contract))

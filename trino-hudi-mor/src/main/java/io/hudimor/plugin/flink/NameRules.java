@@ -23,7 +23,7 @@ import static io.hudimor.plugin.flink.SinkFindingCode.DESIGN_CONTRACT_INVALID;
 
 final class NameRules
 {
-    // The limits of Flink's parser
+    // These are the limits of Flink's parser.
     private static final int MAX_IDENTIFIER_LENGTH = 256;
     private static final int MAX_NAME_PARTS = 3;
 

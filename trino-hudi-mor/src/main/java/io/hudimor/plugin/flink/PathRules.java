@@ -33,7 +33,7 @@ final class PathRules
 {
     private static final Pattern LOCATION = Pattern.compile(
             "(?s)(?:(?<scheme>[A-Za-z][A-Za-z0-9+.-]*+):(?=/)|(?![^/?#:]*+:))(?://(?<authority>[^/?#]*+))?+[^?#]*+(?<parameters>.*+)");
-    // A password with a slash ends the authority early, and then shows as a port that is no number
+    // A password with a slash ends the authority early, and then shows as a port that is no number.
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[\\p{XDigit}:.]++]|[^\\[\\]:]*+)(:\\d++)?");
     private static final Pattern AZURE_CONTAINER = Pattern.compile("(?i)abfss?://[\\w$-]++@[\\w-]++\\.dfs\\.core\\.windows\\.net");
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)^sig$|(access|api)[_-]?key|credential|password|secret|signature|token");

@@ -23,7 +23,7 @@ import static io.hudimor.plugin.flink.SinkFindingCode.MOR_QUERY_REQUIREMENT_UNRE
 import static io.hudimor.plugin.flink.SinkFindingCode.MOR_READ_OPTIMIZED_FRESHNESS_UNSUPPORTED;
 
 /**
- * What the readers of a merge-on-read table expect of it.
+ * Checks what the readers of a merge-on-read table expect of it.
  */
 final class ReadRules
 {

@@ -29,7 +29,7 @@ import static io.hudimor.plugin.flink.SinkFindingCode.VERSION_UNVERIFIED;
 import static io.hudimor.plugin.flink.SinkFindingCode.WRITER_MODEL_UNRESOLVED;
 
 /**
- * The versions, and what the contract promises about the table's surroundings.
+ * Checks the versions, and what the contract promises about the table's surroundings.
  */
 final class SafetyRules
 {

@@ -54,7 +54,7 @@ final class SinkDesignValidator
         List<String> sourceName = SourceRules.checkName(source, tableName);
         long checkpointMillis = RuntimeRules.checkCheckpoints(runtime);
 
-        // The remaining rules, and which fields exist at all, depend on the schema
+        // The remaining rules, and which fields exist at all, depend on the schema.
         Field<Long> schemaNumber = contract.integer("contract_schema");
         ContractSchema schema = schemaNumber.value().flatMap(ContractSchema::withNumber).orElse(null);
         if (schema == null) {

@@ -39,11 +39,11 @@ import static io.hudimor.plugin.flink.SinkFindingCode.STABLE_KEY_NOT_IDEMPOTENT;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The columns that partition, identify and order the rows of the Hudi table.
+ * Checks the columns that partition, identify and order the rows of the Hudi table.
  */
 final class TableRules
 {
-    // To Hudi this ordering field means that there is none
+    // Hudi takes this name to mean that the table has no ordering field.
     private static final String NO_ORDERING = "no_precombine";
 
     private final ContractSchema schema;

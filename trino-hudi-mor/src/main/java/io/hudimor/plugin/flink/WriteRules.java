@@ -158,7 +158,7 @@ final class WriteRules
         options.put(option, value.toString());
     }
 
-    // Every extra option gets a finding, so none is ever rendered
+    // Every extra option gets a finding, so none is ever rendered.
     private void checkExtraOption(String name, Field<String> option)
     {
         boolean reserved = options.containsKey(name) || name.equals(RECORD_KEY) || name.equals(PARTITION_PATH);

@@ -14,8 +14,7 @@
 package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
-import com.google.inject.Inject;
-import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.scan.SliceSummary;
 import io.trino.filesystem.Location;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.connector.ColumnMetadata;
@@ -33,14 +32,6 @@ final class FilesReport
         implements TableReport
 {
     private static final Type PATHS = new ArrayType(VARCHAR);
-
-    private final LatestSlices slices;
-
-    @Inject
-    FilesReport(LatestSlices slices)
-    {
-        this.slices = slices;
-    }
 
     @Override
     public String suffix()
@@ -65,19 +56,21 @@ final class FilesReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return slices.of(subject.table().get()).flatMap(List::stream).map(slice -> {
-            Location folder = Storage.resolve(subject.entry().location(), slice.partition());
-            BlockBuilder logs = VARCHAR.createBlockBuilder(null, slice.logs().size());
-            slice.logs().forEach(log -> VARCHAR.writeString(logs, folder.appendPath(log.file().path()).toString()));
-            return Arrays.asList(
-                    slice.partition(),
-                    slice.fileId(),
-                    slice.base().map(base -> base.parsedName().instant()).orElse(null),
-                    slice.base().map(base -> folder.appendPath(base.file().path()).toString()).orElse(null),
-                    slice.baseBytes(),
-                    logs.build(),
-                    (long) slice.logs().size(),
-                    slice.logBytes());
-        });
+        return subject.table().get().slices().flatMap(List::stream).map(FilesReport::row);
+    }
+
+    private static List<?> row(SliceSummary slice)
+    {
+        BlockBuilder logs = VARCHAR.createBlockBuilder(null, slice.logFiles().size());
+        slice.logFiles().forEach(log -> VARCHAR.writeString(logs, log.toString()));
+        return Arrays.asList(
+                slice.partition(),
+                slice.fileId(),
+                slice.baseInstant().orElse(null),
+                slice.baseFile().map(Location::toString).orElse(null),
+                slice.baseBytes(),
+                logs.build(),
+                (long) slice.logFiles().size(),
+                slice.logBytes());
     }
 }

@@ -15,8 +15,7 @@ package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.hudimor.reader.index.IndexServices;
-import io.hudimor.reader.plan.TableCheck;
+import io.hudimor.reader.scan.HudiReader;
 import io.trino.spi.connector.ColumnMetadata;
 
 import java.util.List;
@@ -27,12 +26,12 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 final class FindingsReport
         implements TableReport
 {
-    private final IndexServices services;
+    private final HudiReader reader;
 
     @Inject
-    FindingsReport(IndexServices services)
+    FindingsReport(HudiReader reader)
     {
-        this.services = services;
+        this.reader = reader;
     }
 
     @Override
@@ -50,7 +49,7 @@ final class FindingsReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return TableCheck.run(services, subject.table(), subject.usesMetadataTable().getAsBoolean(), subject.session().getStart()).stream()
+        return reader.check(subject.table(), subject.usesMetadataTable().getAsBoolean(), subject.session().getStart()).stream()
                 .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
     }
 }

@@ -15,8 +15,7 @@ package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
-import com.google.inject.Inject;
-import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.scan.SliceSummary;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.DoubleType;
 
@@ -30,14 +29,6 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 final class PartitionsReport
         implements TableReport
 {
-    private final LatestSlices slices;
-
-    @Inject
-    PartitionsReport(LatestSlices slices)
-    {
-        this.slices = slices;
-    }
-
     @Override
     public String suffix()
     {
@@ -59,16 +50,16 @@ final class PartitionsReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return slices.of(subject.table().get())
-                .flatMap(some -> Multimaps.index(some, FileSlice::partition).asMap().entrySet().stream())
+        return subject.table().get().slices()
+                .flatMap(some -> Multimaps.index(some, SliceSummary::partition).asMap().entrySet().stream())
                 .map(partition -> row(partition.getKey(), partition.getValue()));
     }
 
-    private static List<?> row(String partition, Collection<FileSlice> slices)
+    private static List<?> row(String partition, Collection<SliceSummary> slices)
     {
-        long baseBytes = slices.stream().mapToLong(FileSlice::baseBytes).sum();
-        long logBytes = slices.stream().mapToLong(FileSlice::logBytes).sum();
-        // Infinity where there are only logs, so that such a partition sorts as the most in need of compaction
-        return ImmutableList.of(partition, (long) slices.size(), baseBytes, slices.stream().mapToLong(slice -> slice.logs().size()).sum(), logBytes, (double) logBytes / baseBytes);
+        long baseBytes = slices.stream().mapToLong(SliceSummary::baseBytes).sum();
+        long logBytes = slices.stream().mapToLong(SliceSummary::logBytes).sum();
+        // The ratio is infinite where there are only logs, so that such a partition sorts as the most in need of compaction.
+        return ImmutableList.of(partition, (long) slices.size(), baseBytes, slices.stream().mapToLong(slice -> slice.logFiles().size()).sum(), logBytes, (double) logBytes / baseBytes);
     }
 }

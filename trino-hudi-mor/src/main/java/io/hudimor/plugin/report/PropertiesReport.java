@@ -14,11 +14,10 @@
 package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.table.PropertiesFile;
-import io.hudimor.reader.table.TableProperties;
 import io.trino.spi.connector.ColumnMetadata;
 
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -42,8 +41,8 @@ final class PropertiesReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        // Read apart from the table, as they show why a table is refused
-        TableProperties properties = PropertiesFile.read(subject.storage(), subject.entry().location()).orElseGet(() -> subject.table().get().properties());
-        return new TreeMap<>(properties.values()).entrySet().stream().map(property -> ImmutableList.of(property.getKey(), property.getValue()));
+        // The properties are read without opening the table, as they show why a table is refused.
+        Map<String, String> properties = subject.folder().readProperties().orElseGet(() -> subject.table().get().properties());
+        return new TreeMap<>(properties).entrySet().stream().map(property -> ImmutableList.of(property.getKey(), property.getValue()));
     }
 }

@@ -26,7 +26,6 @@ public final class ReportModule
     @Override
     public void configure(Binder binder)
     {
-        binder.bind(LatestSlices.class).in(SINGLETON);
         Multibinder<TableReport> reports = newSetBinder(binder, TableReport.class);
         reports.addBinding().to(TimelineReport.class).in(SINGLETON);
         reports.addBinding().to(PropertiesReport.class).in(SINGLETON);

@@ -14,8 +14,8 @@
 package io.hudimor.plugin.report;
 
 import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableFolder;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.InMemoryRecordSet;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 public interface TableReport
 {
     /**
-     * What follows the {@code $}.
+     * Returns the part of the name that follows the {@code $}.
      */
     String suffix();
 
@@ -43,7 +43,7 @@ public interface TableReport
     Stream<List<?>> rows(Subject subject);
 
     /**
-     * @param table opens it as the rest of the transaction sees it, and throws if it cannot be read. A report can do without
+     * @param table opens the table as the rest of the transaction sees it, and throws if it cannot be read; {@code folder} serves even then
      */
-    record Subject(ConnectorSession session, TableEntry entry, Storage storage, Supplier<HudiTable> table, BooleanSupplier usesMetadataTable) {}
+    record Subject(ConnectorSession session, TableEntry entry, TableFolder folder, Supplier<Table> table, BooleanSupplier usesMetadataTable) {}
 }

@@ -14,15 +14,10 @@
 package io.hudimor.plugin.report;
 
 import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.plan.HudiTable;
-import io.hudimor.reader.timeline.CommitMetadata;
-import io.hudimor.reader.timeline.TimelineInstant;
 import io.trino.spi.connector.ColumnMetadata;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -52,17 +47,12 @@ final class TimelineReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        HudiTable table = subject.table().get();
-        Map<TimelineInstant, CommitMetadata> commits = table.activeCommits();
-        return table.timeline().instants().stream().map(instant -> {
-            Optional<CommitMetadata> commit = Optional.ofNullable(commits.get(instant));
-            return Arrays.asList(
-                    instant.time(),
-                    instant.action(),
-                    instant.state().name(),
-                    instant.completionTime().orElse(null),
-                    commit.map(CommitMetadata::operation).orElse(null),
-                    commit.map(write -> write.files().mapToLong(file -> file.getValue().rows()).sum()).orElse(null));
-        });
+        return subject.table().get().timeline().stream().map(instant -> Arrays.asList(
+                instant.requestedTime(),
+                instant.action(),
+                instant.state(),
+                instant.completionTime().orElse(null),
+                instant.operation().orElse(null),
+                instant.rowsWritten().orElse(null)));
     }
 }

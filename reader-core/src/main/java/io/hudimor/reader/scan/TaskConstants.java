@@ -11,7 +11,7 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.reader.scan;
 
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.schema.PageMapping;
@@ -21,7 +21,6 @@ import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -40,52 +39,60 @@ import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The virtual columns that have one value for all rows of a split.
+ * The virtual columns that have one value for all rows of a task.
  */
-final class SplitConstants
+final class TaskConstants
 {
     private final Map<VirtualColumn, Supplier<Object>> values;
 
-    private SplitConstants(Map<VirtualColumn, Supplier<Object>> values)
+    private TaskConstants(Map<VirtualColumn, Supplier<Object>> values)
     {
         this.values = values;
     }
 
-    static SplitConstants of(TrinoFileSystem fileSystem, Location table, FileSlice slice)
+    static TaskConstants of(TrinoFileSystem fileSystem, Location table, ScanTask task)
+    {
+        return switch (task) {
+            case SliceTask rows -> of(fileSystem, table, rows.slice());
+            case ChangeTask changes -> of(changes.change());
+        };
+    }
+
+    private static TaskConstants of(TrinoFileSystem fileSystem, Location table, FileSlice slice)
     {
         ListedFile file = slice.firstFile();
         Location location = Storage.resolve(table, slice.partition()).appendPath(file.path());
-        return new SplitConstants(ImmutableMap.of(
+        return new TaskConstants(ImmutableMap.of(
                 VirtualColumn.PATH, () -> utf8Slice(location.toString()),
                 VirtualColumn.FILE_SIZE, file::length,
                 VirtualColumn.FILE_MODIFIED_TIME, () -> packDateTimeWithZone(modifiedMillis(fileSystem, location, file), UTC_KEY),
                 VirtualColumn.PARTITION, () -> utf8Slice(slice.partition())));
     }
 
-    static SplitConstants of(SliceChange change)
+    private static TaskConstants of(SliceChange change)
     {
-        return new SplitConstants(ImmutableMap.of(
+        return new TaskConstants(ImmutableMap.of(
                 VirtualColumn.COMMIT_INSTANT, () -> utf8Slice(change.commitTime()),
                 VirtualColumn.COMPLETION_INSTANT, () -> utf8Slice(change.completionTime())));
     }
 
-    boolean mayMatch(TupleDomain<HudiColumnHandle> predicate)
+    boolean mayMatch(TupleDomain<TableColumn> filter)
     {
-        return !predicate.isNone() && values.entrySet().stream().allMatch(constant -> {
-            Domain domain = predicate.getDomains().orElseThrow().get(constant.getKey().handle());
+        return !filter.isNone() && values.entrySet().stream().allMatch(constant -> {
+            Domain domain = filter.getDomains().orElseThrow().get(constant.getKey().column());
             return domain == null || domain.includesNullableValue(constant.getValue().get());
         });
     }
 
     /**
-     * Makes the wanted columns from a page of the stored ones among them, which the change type follows if there is one.
+     * Makes the wanted columns from a reader's page, which has the stored ones among them and then, in a change scan, the change type.
      */
-    PageMapping toColumns(List<ColumnHandle> wanted)
+    PageMapping toColumns(List<TableColumn> wanted)
     {
-        int changeTypeChannel = toIntExact(wanted.stream().filter(column -> VirtualColumn.of(column).isEmpty()).count());
+        int changeTypeChannel = toIntExact(wanted.stream().filter(VirtualColumn::isStored).count());
         List<PageMapping.Output> outputs = new ArrayList<>();
         int channel = 0;
-        for (ColumnHandle column : wanted) {
+        for (TableColumn column : wanted) {
             VirtualColumn virtual = VirtualColumn.of(column).orElse(null);
             if (virtual == null) {
                 outputs.add(new PageMapping.Derived(channel));
@@ -95,7 +102,7 @@ final class SplitConstants
                 outputs.add(new PageMapping.Derived(changeTypeChannel));
             }
             else {
-                outputs.add(new PageMapping.Constant(writeNativeValue(virtual.handle().type(), requireNonNull(values.get(virtual)).get())));
+                outputs.add(new PageMapping.Constant(writeNativeValue(column.type(), requireNonNull(values.get(virtual)).get())));
             }
         }
         return new PageMapping(outputs);

@@ -11,31 +11,8 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
-
-import io.hudimor.reader.timeline.InstantRange;
-
-import static java.util.Locale.ENGLISH;
-
 /**
- * A scan of what happened between two instants.
+ * The system tables of every Hudi table, such as {@code "orders$files"}. A new one implements
+ * {@link io.hudimor.plugin.report.TableReport}. This package may use {@code catalog} and the scan API.
  */
-public record RangeRead(Kind kind, InstantRange instants)
-{
-    public enum Kind
-    {
-        INCREMENTAL,
-        TABLE_CHANGES;
-
-        String functionName()
-        {
-            return name().toLowerCase(ENGLISH);
-        }
-    }
-
-    @Override
-    public String toString()
-    {
-        return kind.functionName() + " " + instants;
-    }
-}
+package io.hudimor.plugin.report;

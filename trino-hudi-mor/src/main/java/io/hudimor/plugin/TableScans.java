@@ -13,10 +13,11 @@
  */
 package io.hudimor.plugin;
 
-import com.google.common.collect.Comparators;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.hudimor.reader.plan.HudiTable;
+import io.hudimor.reader.scan.InstantText;
+import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.Table;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;
@@ -33,8 +34,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.regex.Pattern;
 
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -43,40 +42,32 @@ import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
 import static java.lang.Math.floorDiv;
 
 /**
- * Turns {@code FOR VERSION AS OF} and {@code FOR TIMESTAMP AS OF} into a version of a table.
+ * Makes the scan that a table's name stands for, alone or with {@code FOR VERSION AS OF} or {@code FOR TIMESTAMP AS OF}.
  */
-final class TimeTravel
+final class TableScans
 {
-    static final String INSTANT_FORMAT = "an instant has 17 digits, yyyyMMddHHmmssSSS, or the first 14 of them";
-
-    private static final Pattern INSTANT = Pattern.compile("\\d{14}|\\d{17}");
-    private static final DateTimeFormatter INSTANT_TIME = DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSS");
-    private static final Instant EARLIEST = Instant.parse("0001-01-02T00:00:00Z");
-
     private final ZoneId writerZone;
+    private final boolean showsTimeZones;
 
     @Inject
-    TimeTravel(HudiConfig config)
+    TableScans(HudiConfig config)
     {
         writerZone = config.getTimelineTimeZone();
+        showsTimeZones = config.isTimestampsWithTimeZone();
     }
 
-    static boolean isInstant(String text)
+    Scan latest(Table table)
     {
-        return INSTANT.matcher(text).matches();
+        return table.snapshot().showingTimeZones(showsTimeZones);
     }
 
-    HudiTable.Snapshot snapshot(ConnectorSession session, HudiTable table, ConnectorTableVersion version)
+    Scan asOf(ConnectorSession session, Table table, ConnectorTableVersion version)
     {
-        return table.asOf(switch (version.getPointerType()) {
-            case TARGET_ID -> instant(version);
-            case TEMPORAL -> {
-                boolean utc = table.properties().get("hoodie.table.timeline.timezone").filter("UTC"::equalsIgnoreCase).isPresent();
-                // A year with a sign would not sort as text
-                Instant time = Comparators.max(EARLIEST, time(session.getTimeZoneKey().getZoneId(), version));
-                yield INSTANT_TIME.format(time.atZone(utc ? ZoneOffset.UTC : writerZone));
-            }
-        });
+        Scan scan = switch (version.getPointerType()) {
+            case TARGET_ID -> table.asOf(instant(version));
+            case TEMPORAL -> table.asOf(time(session.getTimeZoneKey().getZoneId(), version), writerZone);
+        };
+        return scan.showingTimeZones(showsTimeZones);
     }
 
     private static String instant(ConnectorTableVersion version)
@@ -86,8 +77,8 @@ final class TimeTravel
             case BigintType _, IntegerType _ -> version.getVersion().toString();
             default -> throw new TrinoException(NOT_SUPPORTED, "A table version must be an instant as varchar or bigint, not " + version.getVersionType().getDisplayName());
         };
-        if (!isInstant(text)) {
-            throw new TrinoException(INVALID_ARGUMENTS, "Version '%s' is not valid: %s. For a date or a time, use FOR TIMESTAMP AS OF".formatted(text, INSTANT_FORMAT));
+        if (!InstantText.isValid(text)) {
+            throw new TrinoException(INVALID_ARGUMENTS, "Version '%s' is not valid: %s. For a date or a time, use FOR TIMESTAMP AS OF".formatted(text, InstantText.FORMAT));
         }
         return text;
     }

@@ -11,11 +11,9 @@
  * See the License for the specific language governing permissions and
  * limitations under the License.
  */
-package io.hudimor.plugin;
+package io.hudimor.reader.scan;
 
 import com.google.common.collect.ImmutableList;
-import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.Type;
 
 import java.util.List;
@@ -28,9 +26,9 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
 
 /**
- * A column that no file holds. The path of its handle starts with {@code $}, as no name in Avro does.
+ * A column that no file holds. Its path starts with {@code $}, as no name in Avro does.
  */
-enum VirtualColumn
+public enum VirtualColumn
 {
     PATH(VARCHAR),
     FILE_SIZE(BIGINT),
@@ -40,34 +38,35 @@ enum VirtualColumn
     COMMIT_INSTANT(VARCHAR),
     COMPLETION_INSTANT(VARCHAR);
 
-    static final List<VirtualColumn> HIDDEN = ImmutableList.of(PATH, FILE_SIZE, FILE_MODIFIED_TIME, PARTITION);
-    static final List<VirtualColumn> OF_CHANGES = ImmutableList.of(CHANGE_TYPE, COMMIT_INSTANT, COMPLETION_INSTANT);
+    /**
+     * These say which file slice a row is in. A change scan does not have them.
+     */
+    public static final List<VirtualColumn> OF_FILES = ImmutableList.of(PATH, FILE_SIZE, FILE_MODIFIED_TIME, PARTITION);
+    /**
+     * Only a change scan has these.
+     */
+    public static final List<VirtualColumn> OF_CHANGES = ImmutableList.of(CHANGE_TYPE, COMMIT_INSTANT, COMPLETION_INSTANT);
 
     @SuppressWarnings("ImmutableEnumChecker")
-    private final HudiColumnHandle handle;
+    private final TableColumn column;
 
     VirtualColumn(Type type)
     {
-        handle = new HudiColumnHandle(ImmutableList.of("$" + name().toLowerCase(ENGLISH)), type);
+        column = new TableColumn(ImmutableList.of("$" + name().toLowerCase(ENGLISH)), type);
     }
 
-    static Optional<VirtualColumn> of(ColumnHandle column)
+    public static Optional<VirtualColumn> of(TableColumn column)
     {
-        return Stream.of(values()).filter(virtual -> virtual.handle.equals(column)).findFirst();
+        return Stream.of(values()).filter(virtual -> virtual.column.equals(column)).findFirst();
     }
 
-    HudiColumnHandle handle()
+    public TableColumn column()
     {
-        return handle;
+        return column;
     }
 
-    ColumnMetadata metadata()
+    static boolean isStored(TableColumn column)
     {
-        boolean hidden = HIDDEN.contains(this);
-        return ColumnMetadata.builder()
-                .setName((hidden ? "$" : "_") + name().toLowerCase(ENGLISH))
-                .setType(handle.type())
-                .setHidden(hidden)
-                .build();
+        return of(column).isEmpty();
     }
 }

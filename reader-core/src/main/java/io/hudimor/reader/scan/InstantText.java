@@ -1,0 +1,35 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.scan;
+
+import io.hudimor.reader.timeline.InstantTimes;
+
+/**
+ * How users write an instant.
+ */
+public final class InstantText
+{
+    public static final String FORMAT = "an instant has 17 digits, yyyyMMddHHmmssSSS, or the first 14 of them";
+    /**
+     * The start of a range that takes every commit.
+     */
+    public static final String BEGINNING = "0";
+
+    private InstantText() {}
+
+    public static boolean isValid(String text)
+    {
+        return InstantTimes.isWellFormed(text);
+    }
+}

@@ -1,0 +1,124 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.scan;
+
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.schema.TrinoTypes;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.List;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+import static java.util.Locale.ENGLISH;
+
+/**
+ * A table's columns in Trino's types, as of the time of one scan.
+ */
+public final class TableSchema
+{
+    private final TableLayout layout;
+    private final boolean showsTimeZones;
+
+    TableSchema(TableLayout layout, boolean showsTimeZones)
+    {
+        this.layout = layout;
+        this.showsTimeZones = showsTimeZones;
+    }
+
+    /**
+     * Returns the stored columns, in order. One that is not {@linkplain #isReadable readable} has the type {@code varbinary}.
+     */
+    public List<TableColumn> columns()
+    {
+        return layout.schema().fields().stream()
+                .map(field -> new TableColumn(ImmutableList.of(field.name()), hasTrinoType(field.type()) ? trinoType(shown(field.type())) : VARBINARY))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Says whether Trino has a type for a stored column. A read of any other is refused.
+     */
+    public boolean isReadable(TableColumn column)
+    {
+        return hasTrinoType(layout.schema().column(column.path()).orElseThrow().type());
+    }
+
+    /**
+     * Returns the names, in lower case, of the partition fields that are whole columns.
+     */
+    public List<String> partitionColumns()
+    {
+        return layout.partitions().fields().stream()
+                .filter(field -> layout.schema().field(field).isPresent())
+                .map(field -> field.toLowerCase(ENGLISH))
+                .distinct()
+                .collect(toImmutableList());
+    }
+
+    public boolean isMergeOnRead()
+    {
+        return layout.properties().isMergeOnRead();
+    }
+
+    TableLayout layout()
+    {
+        return layout;
+    }
+
+    ScanColumn toScanColumn(TableColumn column)
+    {
+        ScanColumn found = layout.readableColumn(column.path());
+        return new ScanColumn(found.path(), shown(found.type()));
+    }
+
+    /**
+     * Leaves out the virtual columns.
+     */
+    List<ScanColumn> toScanColumns(List<TableColumn> columns)
+    {
+        return columns.stream().filter(VirtualColumn::isStored).map(this::toScanColumn).collect(toImmutableList());
+    }
+
+    /**
+     * Leaves out the conditions on virtual columns.
+     */
+    TupleDomain<ScanColumn> toScanColumns(TupleDomain<TableColumn> filter)
+    {
+        return filter.filter((column, _) -> VirtualColumn.isStored(column)).transformKeys(this::toScanColumn);
+    }
+
+    List<ScanColumn> readableColumns()
+    {
+        return layout.schema().fields().stream()
+                .filter(field -> hasTrinoType(field.type()))
+                .map(field -> new ScanColumn(field.name(), shown(field.type())))
+                .collect(toImmutableList());
+    }
+
+    private HudiType shown(HudiType type)
+    {
+        return showsTimeZones ? TrinoTypes.showingTimeZones(type) : type;
+    }
+
+    private static boolean hasTrinoType(HudiType type)
+    {
+        return opaquePart(type).isEmpty();
+    }
+}
