@@ -46,11 +46,6 @@ public record TableProperties(Map<String, String> values)
     /**
      * An empty value counts as absent.
      */
-    public boolean isTimelineInUtc()
-    {
-        return get("hoodie.table.timeline.timezone").filter("UTC"::equalsIgnoreCase).isPresent();
-    }
-
     public Optional<String> get(String key)
     {
         return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
@@ -120,6 +115,11 @@ public record TableProperties(Map<String, String> values)
     public boolean storesRecordKeys()
     {
         return get("hoodie.meta.fields.mode").map("ALL"::equalsIgnoreCase).orElseGet(this::hasMetaColumns);
+    }
+
+    public boolean isTimelineInUtc()
+    {
+        return get("hoodie.table.timeline.timezone").filter("UTC"::equalsIgnoreCase).isPresent();
     }
 
     public boolean storesCommitTimes()
