@@ -47,7 +47,7 @@ record BlockDecoder(String file, boolean gzip)
     private static final int INFLATE_BUFFER_SIZE = 16 << 10;
 
     /**
-     * The size of the block that {@code bytes} starts with.
+     * Returns the stored size of the block that {@code bytes} starts with.
      */
     int storedSize(Slice bytes, long offset)
     {
@@ -102,7 +102,7 @@ record BlockDecoder(String file, boolean gzip)
 
     private byte[] inflate(Slice stored, int size, long offset)
     {
-        // A gzip stream ends with its uncompressed size
+        // A gzip stream ends with its uncompressed size.
         check(stored.length() >= MIN_GZIP_SIZE && stored.getInt(stored.length() - Integer.BYTES) == size, offset, "has an impossible size");
         check(size >= 0 && size <= (long) stored.length() * MAX_DEFLATE_RATIO, offset, "has an impossible size");
         if (size > MAX_BLOCK_SIZE) {
@@ -110,7 +110,7 @@ record BlockDecoder(String file, boolean gzip)
         }
         byte[] payload = new byte[size];
         try (InputStream input = new GZIPInputStream(stored.getInput(), min(stored.length(), INFLATE_BUFFER_SIZE))) {
-            // Reading past the end makes the stream verify its own checksum
+            // Reading past the end makes the stream verify its own checksum.
             check(input.readNBytes(payload, 0, size) == size && input.read() < 0, offset, "decompresses to the wrong size");
         }
         catch (IOException e) {

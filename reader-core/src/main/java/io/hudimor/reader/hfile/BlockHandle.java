@@ -14,7 +14,7 @@
 package io.hudimor.reader.hfile;
 
 /**
- * Where a block lies. The size includes its header and checksums.
+ * The place of a block in its file. The size includes its header and checksums.
  */
 record BlockHandle(long offset, int size)
 {

@@ -20,7 +20,7 @@ import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.hfile.BlockDecoder.MAX_BLOCK_SIZE;
 
 /**
- * The blocks of one file, in storage and in the cache.
+ * Reads the blocks of one file from storage, and finds and keeps them in the cache.
  */
 record BlockSource(FileBytes bytes, BlockDecoder decoder, HFileBlockCache cache, String identity)
 {

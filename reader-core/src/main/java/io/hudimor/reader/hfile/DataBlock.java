@@ -24,7 +24,7 @@ import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.wrappedBuffer;
 
 /**
- * Entries of the form: int key length, int value length, short row length, row, rest of the key, value, a zero byte.
+ * A decompressed data block. Each entry is an int key length, an int value length, a short row length, the row, the rest of the key, the value and a zero byte.
  * The row is what Hudi calls the key.
  */
 final class DataBlock
@@ -35,7 +35,7 @@ final class DataBlock
     private static final int INITIAL_CAPACITY = 64;
 
     private final byte[] data;
-    // One more than there are entries
+    // This holds the offset of each entry, and then the end of the last.
     private final int[] starts;
     private final boolean inByteOrder;
 

@@ -13,12 +13,16 @@
  */
 package io.hudimor.reader.hfile;
 
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheStats;
 import com.google.common.primitives.Ints;
 import io.airlift.units.DataSize;
 import io.trino.cache.EvictableCacheBuilder;
 import org.jspecify.annotations.Nullable;
+
+import java.util.AbstractMap.SimpleEntry;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
@@ -28,7 +32,8 @@ import static io.trino.cache.CacheUtils.uncheckedCacheGet;
  */
 public final class HFileBlockCache
 {
-    private static final int ENTRY_OVERHEAD = 256;
+    // An evictable cache holds each key in two maps.
+    private static final int ENTRY_SIZE = instanceSize(BlockKey.class) + 2 * instanceSize(SimpleEntry.class);
     private static final int SCAN_SHARE_DIVISOR = 4;
 
     private final long maximumBytes;
@@ -40,7 +45,7 @@ public final class HFileBlockCache
         this.blocks = EvictableCacheBuilder.newBuilder()
                 .maximumWeight(maximumBytes)
                 .weigher(HFileBlockCache::weight)
-                // Segments would divide the size between them, and turn large blocks away
+                // The cache has one segment, as each of several would refuse a block larger than its share.
                 .concurrencyLevel(1)
                 .recordStats()
                 .build();
@@ -60,7 +65,7 @@ public final class HFileBlockCache
     }
 
     /**
-     * How many bytes of data blocks one scan may add, so that a wide one cannot flush the cache.
+     * Returns how many bytes of data blocks one scan may add. The limit stops a wide scan from flushing the cache.
      */
     long scanAllowance()
     {
@@ -73,7 +78,7 @@ public final class HFileBlockCache
         return blocks.getIfPresent(new BlockKey(identity, offset, kind));
     }
 
-    // Blocks are loaded outside the cache, so that no query waits on, or fails with, the read of another
+    // Blocks are loaded outside the cache, so that no query waits on, or fails with, the read of another.
     void keep(String identity, long offset, BlockKind kind, Cacheable block)
     {
         BlockKey key = new BlockKey(identity, offset, kind);
@@ -84,7 +89,7 @@ public final class HFileBlockCache
 
     private static int weight(BlockKey key, Cacheable block)
     {
-        return Ints.saturatedCast(ENTRY_OVERHEAD + estimatedSizeOf(key.identity()) + block.retainedBytes());
+        return Ints.saturatedCast(ENTRY_SIZE + estimatedSizeOf(key.identity()) + block.retainedBytes());
     }
 
     private record BlockKey(String identity, long offset, BlockKind kind) {}

@@ -14,7 +14,7 @@
 package io.hudimor.reader.hfile;
 
 /**
- * Entries of one data block, as offsets into {@link #data()}. The data is shared and must not be changed;
+ * Some entries of one data block, as offsets into {@link #data()}. The data is shared and must not be changed;
  * the arrays of offsets belong to the caller.
  */
 public final class HFileEntries

@@ -55,7 +55,7 @@ public final class HFileReader
     }
 
     /**
-     * The keys that start with {@code prefix}. The upper bound need not be valid UTF-8.
+     * Returns the range of the keys that start with {@code prefix}. The upper bound need not be valid UTF-8.
      */
     public static Range prefixRange(Slice prefix)
     {
@@ -77,7 +77,7 @@ public final class HFileReader
     }
 
     /**
-     * @param keys a set of {@code varchar} values
+     * @param keys is a set of {@code varchar} values
      */
     public HFileScanner scan(ValueSet keys)
     {

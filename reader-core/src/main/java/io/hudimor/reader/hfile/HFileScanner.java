@@ -29,7 +29,7 @@ import static java.util.Objects.requireNonNull;
 public final class HFileScanner
 {
     private static final int MAX_READ_SIZE = 8 << 20;
-    // Reading across a gap this small is cheaper than another request
+    // Reading across a gap this small is cheaper than another request.
     private static final int MAX_GAP = 16 << 10;
 
     private final BlockSource source;
@@ -37,11 +37,11 @@ public final class HFileScanner
     private final IndexWalk walk;
     private final long expectedEntries;
 
-    // The blocks in the buffer that are still to be decoded
+    // These blocks are in the buffer, and are still to be decoded.
     private final Deque<BlockHandle> fetched = new ArrayDeque<>();
     private Slice buffer = EMPTY_SLICE;
     private long bufferOffset;
-    // The block that ended the last read by not joining it
+    // The walk has already returned this block, but it could not join the last request.
     private @Nullable Candidate deferred;
 
     private long cacheAllowance;
@@ -57,7 +57,7 @@ public final class HFileScanner
     }
 
     /**
-     * The matching entries of the next data block that has any, in file order, or null at the end.
+     * Returns the matching entries of the next data block that has any, in file order, or null at the end.
      */
     @Nullable
     public HFileEntries next()

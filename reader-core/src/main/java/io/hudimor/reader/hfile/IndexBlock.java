@@ -57,7 +57,7 @@ final class IndexBlock
             if (!trailer.writtenByHudi()) {
                 throw e;
             }
-            // Hudi 1.1.1 writes key lengths as protobuf varints, which differ from 128 up, and does not mark the file
+            // Hudi 1.1.1 writes key lengths as protobuf varints, which differ from Hadoop's for lengths of 128 or more. Nothing in the file says so.
             return parseRoot(file, payload, trailer, FieldInput::readVarint);
         }
     }

@@ -32,7 +32,7 @@ final class IndexWalk
     private final KeyRanges ranges;
     private final boolean keepBlocks;
     private final Deque<Step> path = new ArrayDeque<>();
-    // Where the last block that each level pointed at ends
+    // For each level of the index, this is the end offset of the last block that it pointed at.
     private final long[] ends;
 
     IndexWalk(BlockSource source, LoadOnOpenSection section, KeyRanges keys)
@@ -107,7 +107,7 @@ final class IndexWalk
     private static final class Step
     {
         private final IndexBlock block;
-        // All keys under the block are below this
+        // All keys under the block are below this limit, if there is one.
         private final byte @Nullable [] limit;
         private int position;
 

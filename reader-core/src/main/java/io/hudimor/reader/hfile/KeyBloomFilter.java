@@ -41,7 +41,7 @@ public final class KeyBloomFilter
 
     private final byte[] data;
     private final Shape shape;
-    // A dynamic filter adds a row of the same shape whenever the last one is full
+    // A dynamic filter adds a row of the same shape whenever the last row is full.
     private final int[] rowStarts;
 
     private KeyBloomFilter(byte[] data, Shape shape, int[] rowStarts)
@@ -52,7 +52,7 @@ public final class KeyBloomFilter
     }
 
     /**
-     * Empty when the filter is malformed or of an unknown type. No type code means {@code SIMPLE}.
+     * Returns empty if the filter is malformed or of an unknown type. A filter without a type code is {@code SIMPLE}.
      */
     public static Optional<KeyBloomFilter> parse(Slice base64Text, Optional<String> typeCode)
     {
@@ -75,7 +75,7 @@ public final class KeyBloomFilter
         Shape shape = Shape.read(input);
         int rows = 1;
         if (dynamic) {
-            // Skip the capacity and the fill of a row
+            // The next two numbers, a row's capacity and the last row's fill, matter only to writers.
             input.position(input.position() + 2 * Integer.BYTES);
             rows = input.getInt();
         }
@@ -122,7 +122,7 @@ public final class KeyBloomFilter
     }
 
     /**
-     * MurmurHash2, except that Hudi takes the leftover bytes signed and in reverse order.
+     * Computes MurmurHash2, except that Hudi takes the leftover bytes signed and in reverse order.
      */
     static int murmur(Slice key, int seed)
     {

@@ -29,7 +29,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class KeyRanges
 {
-    // The first byte of U+E000 in UTF-8
+    // This is the first byte of U+E000 in UTF-8.
     private static final int FIRST_AMBIGUOUS_BYTE = 0xEE;
 
     private final List<Bounds> ranges;
@@ -57,7 +57,7 @@ final class KeyRanges
     }
 
     /**
-     * The least key above all that start with the first {@code length} bytes of {@code key}, or null if there is none.
+     * Returns the least key above all keys that start with the first {@code length} bytes of {@code key}, or null if there is none.
      */
     static byte @Nullable [] afterPrefix(byte[] key, int length)
     {
@@ -115,7 +115,7 @@ final class KeyRanges
     }
 
     /**
-     * The low end of the first range that does not lie wholly below the key of the entry, or null if all do.
+     * Returns the low end of the first range that does not lie wholly below the entry's key, or null if all ranges do.
      */
     byte @Nullable [] lowOfFirstEndingAfter(KeyedBlock block, int entry)
     {

@@ -28,7 +28,7 @@ abstract sealed class KeyedBlock
     abstract int compareKey(int entry, byte[] other);
 
     /**
-     * The first entry at or after {@code from} whose key is not below {@code bound}, or the count.
+     * Returns the first entry at or after {@code from} whose key is not below {@code bound}, or {@link #count} if there is none.
      */
     final int firstAtLeast(int from, byte[] bound)
     {

@@ -33,7 +33,7 @@ import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 
 /**
- * What every read of a file needs: its trailer and the three blocks before it.
+ * The part of an HFile that every read needs: the trailer, and the root index, meta index and file info before it.
  */
 record LoadOnOpenSection(Trailer trailer, IndexBlock root, Map<String, Slice> fileInfo)
         implements Cacheable
@@ -94,7 +94,7 @@ record LoadOnOpenSection(Trailer trailer, IndexBlock root, Map<String, Slice> fi
         }
         Map<String, Slice> fileInfo = builder.buildKeepingLast();
 
-        // Each of these changes the layout of entries, and Hudi writes neither
+        // Sequence numbers and cell tags change the layout of entries. Hudi writes neither.
         Slice sequenceNumber = fileInfo.get("MAX_MEMSTORE_TS_KEY");
         if (sequenceNumber != null && !sequenceNumber.equals(Slices.allocate(Long.BYTES))) {
             throw unsupported(file, "HBase sequence numbers");

@@ -26,8 +26,10 @@ import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 
 /**
- * @param indexLevels 1 when the root index points at data blocks
- * @param writtenByHudi as opposed to by HBase
+ * The fixed-size end of an HFile, which says where its index is and how its blocks are compressed.
+ *
+ * @param indexLevels is 1 if the root index points at data blocks
+ * @param writtenByHudi is true for Hudi's own writer, and false for HBase's
  */
 record Trailer(long loadOnOpenOffset, int rootEntries, long entryCount, int indexLevels, boolean gzip, boolean writtenByHudi)
 {

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.index;
 
+import io.hudimor.reader.timeline.TimelineInstant;
+import static io.hudimor.reader.timeline.InstantTimes.isAfter;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
@@ -34,11 +37,11 @@ import java.util.List;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 
 /**
- * What the writes on a table's active timeline say, where it bears on its indexes. Thread-safe.
+ * Answers questions about the writes on a table's active timeline, which decide how far its indexes can be trusted. Thread-safe.
  */
 public final class ActiveWrites
 {
-    // Each task of planning goes through its partitions one by one
+    // Each batch of planning goes through its partitions one by one, so few need to stay unpacked.
     private static final int UNPACKED_PARTITIONS = 64;
 
     private final Timeline timeline;
@@ -48,17 +51,17 @@ public final class ActiveWrites
             SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(UNPACKED_PARTITIONS));
 
     /**
-     * @param commits in order of requested time
+     * @param commits are in order of requested time
      */
     public ActiveWrites(TableProperties properties, Timeline timeline, Collection<CommitMetadata> commits)
     {
         this.timeline = timeline;
         this.commits = ImmutableList.copyOf(commits);
-        this.logsCanGrow = !properties.namesLogsByCommit();
+        this.logsCanGrow = properties.tableVersion().appendsToLogs();
     }
 
     /**
-     * An insert does not look for the key, so it can put it in a second file group, of which an index of keys then names only one.
+     * Says whether a write after the first was an insert. An insert does not look keys up, so it can put a key in a second file group, and the record index then names only one of the two.
      */
     boolean mayRepeatKeys()
     {
@@ -66,19 +69,20 @@ public final class ActiveWrites
     }
 
     /**
-     * Whether a write has completed since one that is still pending was requested.
+     * Says whether a write completed after a write that is still pending was requested.
      */
     boolean overtookPendingWrite()
     {
-        return timeline.instants().stream()
-                .filter(instant -> instant.isWrite() && !instant.isCompleted())
-                .findFirst()
-                .filter(pending -> timeline.completedWrites().stream().anyMatch(write -> write.rangeTime().compareTo(pending.time()) > 0))
-                .isPresent();
+        for (TimelineInstant instant : timeline.instants()) {
+            if (instant.isWrite() && !instant.isCompleted()) {
+                return timeline.completedWrites().stream().anyMatch(write -> isAfter(write.rangeTime(), instant.time()));
+            }
+        }
+        return false;
     }
 
     /**
-     * Whether every write that had the column had it in this type.
+     * Says whether every write whose schema has the column gives it its present type.
      */
     boolean agreeOnType(ScanColumn column)
     {
@@ -90,7 +94,7 @@ public final class ActiveWrites
     }
 
     /**
-     * A log that was appended to can have statistics for only its later blocks.
+     * Says whether statistics that count so many rows cover the whole file. A log that was appended to can have statistics for only its later blocks.
      */
     boolean isWholeFile(FileSlice slice, ListedFile file, long rows)
     {
@@ -102,7 +106,7 @@ public final class ActiveWrites
     }
 
     /**
-     * Empty if the file's writes are archived.
+     * Returns what the active commits wrote to a file, which is nothing if its commits are archived.
      */
     List<WrittenFile> of(FileSlice slice, ListedFile file)
     {

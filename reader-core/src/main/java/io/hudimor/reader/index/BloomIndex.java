@@ -39,15 +39,15 @@ final class BloomIndex
 {
     static final String NAME = "bloom_filters";
 
-    // A filter has some 300 kB by default. Past this many, workers do better by reading them from the files' footers
+    // A filter takes some 300 kB by default. For more files than this, it is cheaper that workers read the filters in the footers.
     private static final int MAX_FILES = 256;
     private static final int FILES_AT_ONCE = 32;
-    private static final Payload<KeyBloomFilter> FILTERS = new Filters();
+    private static final EntryDecoder<KeyBloomFilter> FILTERS = new FilterDecoder();
 
     private BloomIndex() {}
 
     /**
-     * The slices whose base file surely has none of the keys. Their logs may.
+     * Returns the slices whose base file surely has none of the keys. Their logs may still have some.
      */
     static Set<FileGroupId> lacking(Index index, List<FileSlice> slices, RecordKeys keys)
     {
@@ -68,8 +68,8 @@ final class BloomIndex
         return lacking;
     }
 
-    private static final class Filters
-            implements Payload<KeyBloomFilter>
+    private static final class FilterDecoder
+            implements EntryDecoder<KeyBloomFilter>
     {
         private static final List<ScanColumn> COLUMNS = MetadataRecords.columns("BloomFilterMetadata", "isDeleted", "bloomFilter");
 
@@ -85,7 +85,7 @@ final class BloomIndex
             if (MetadataRecords.isTrue(page.getBlock(0), position) || page.getBlock(1).isNull(position)) {
                 return null;
             }
-            // The recorded type is the writer's setting, and need not be the filter's. Only one type fits the length
+            // The recorded type is the writer's setting, and need not be the filter's. Both types are tried, as only one can fit the length.
             Slice text = VarbinaryType.VARBINARY.getSlice(page.getBlock(1), position);
             return KeyBloomFilter.parse(text, Optional.of("DYNAMIC_V0")).or(() -> KeyBloomFilter.parse(text, Optional.of("SIMPLE"))).orElse(null);
         }

@@ -34,7 +34,7 @@ import java.util.Set;
 
 /**
  * The buckets of a simple bucket index that rows matching a predicate can be in.
- * Hudi does not record their number and it cannot be inferred, so this takes a table whose properties state it.
+ * Hudi does not record their number and it cannot be inferred, so the table's properties must state it.
  */
 record Buckets(int count, Set<Integer> wanted)
 {
@@ -62,7 +62,7 @@ record Buckets(int count, Set<Integer> wanted)
             Optional<Set<String>> values = column.flatMap(found -> RecordKeys.valueTexts(found, predicate))
                     .map(texts -> new RecordKeys(texts).texts())
                     .filter(texts -> texts.stream().allMatch(RecordKeyFormat::parsesBack));
-            // An unknown text in another field could look like a hashed field
+            // Writers parse the hashed fields out of the key, so an unknown text in another field could pass for one of them.
             boolean isNumber = column.filter(found -> found.type() == HudiType.Scalar.INT || found.type() == HudiType.Scalar.LONG).isPresent();
             if (values.isEmpty() && (hashFields.contains(field) || !isNumber)) {
                 return Optional.empty();
@@ -78,14 +78,14 @@ record Buckets(int count, Set<Integer> wanted)
         Set<Integer> wanted = new HashSet<>();
         for (List<String> values : Sets.cartesianProduct(hashed)) {
             wanted.add(bucket(values, count));
-            // Hudi 1.x hashes a key that names its only field whole
+            // If a key has the form field:value and no other field, Hudi 1.x hashes all of it.
             format.onlyFieldPrefix().ifPresent(prefix -> wanted.add(bucket(ImmutableList.of(prefix + values.getFirst()), count)));
         }
         return Optional.of(new Buckets(count, wanted));
     }
 
     /**
-     * Consistent hashing, and numbers of buckets that differ by partition, leave files here.
+     * Says whether all partitions have the same fixed number of buckets. Every other layout stores metadata in this folder.
      */
     static boolean followOneRule(Storage storage, Location table)
     {
@@ -93,7 +93,7 @@ record Buckets(int count, Set<Integer> wanted)
     }
 
     /**
-     * Whether the file group can be one of these buckets at all.
+     * Says whether the file group's id is that of one of the table's buckets.
      */
     boolean explains(FileSlice slice)
     {

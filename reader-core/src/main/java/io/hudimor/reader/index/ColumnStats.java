@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.index;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -58,15 +62,15 @@ import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_SECOND;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 /**
- * The statistics of one column in one file or partition. Its records are kept apart, as only the column's type says what their bounds mean.
+ * The statistics of one column in one file or partition. The index's records are not merged, as their bounds can be compared only once the column's type is known.
  * The bounds still cover overwritten and deleted rows.
  */
 record ColumnStats(List<Entry> entries)
 {
     static final int V1_DECIMAL_SCALE = 15;
-    static final Payload<ColumnStats> PAYLOAD = new Records();
+    static final EntryDecoder<ColumnStats> DECODER = new StatsDecoder();
 
-    // The ordinals of Hudi's value types. Version 1 of the index has none
+    // These are the ordinals of Hudi's ValueType. Version 1 of the index stores no type.
     private static final int UNTYPED = 0;
     private static final Map<HudiType, Set<Integer>> SCALAR_ORDINALS = ImmutableMap.of(
             Scalar.BOOLEAN, ImmutableSet.of(UNTYPED, 2),
@@ -84,18 +88,18 @@ record ColumnStats(List<Entry> entries)
             Scalar.STRING, ImmutableSet.of(Wrapper.STRING),
             Scalar.DATE, ImmutableSet.of(Wrapper.INT, Wrapper.DATE, Wrapper.LOCAL_DATE));
     private static final long MICROS_PER_MILLI = 1000;
-    // The year 10000 in milliseconds, and 1978 in microseconds
+    // This is the year 10000 if read as milliseconds, and 1978 if read as microseconds.
     private static final long MAX_PLAUSIBLE_MILLIS = 253_402_300_800_000L;
-    // Strings are merged in Java's order, which from here on is not Trino's
+    // Hudi compares strings in Java's order, which differs from Trino's for these characters.
     private static final CharMatcher AMBIGUOUS_ORDER = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_VALUE);
 
     /**
-     * @param value as Trino holds the wrapper's type
+     * @param value is in Trino's native form for the wrapper's type
      */
     record Bound(Wrapper wrapper, Object value) {}
 
     /**
-     * A count is negative where it is unknown.
+     * One record of the index. A count is negative if it is unknown.
      */
     record Entry(Optional<Bound> minimum, Optional<Bound> maximum, long valueCount, long nullCount, int typeOrdinal, String typeInfo) {}
 
@@ -105,13 +109,13 @@ record ColumnStats(List<Entry> entries)
     }
 
     /**
-     * Not floats, whose bounds one NaN can spoil, nor bytes, which Hudi compares as signed.
+     * Says whether Hudi's bounds for a type can be trusted. One NaN can spoil the bounds of floats, and Hudi compares bytes as signed.
      */
     static boolean supports(HudiType type, TableProperties properties)
     {
         if (type instanceof Timestamp timestamp) {
-            // Tables that began before version 9 can hold milliseconds that are labelled as microseconds
-            boolean trustsMillis = properties.get("hoodie.table.initial.version").map(Ints::tryParse).orElse(0) >= 9;
+            // A table that began before version 9 can hold milliseconds that are labelled as microseconds.
+            boolean trustsMillis = properties.initialVersion().labelsTimestampUnitsReliably();
             return timestamp.zone() != Timestamp.Zone.SHOWN_UTC && (timestamp.precision() == 6 || (timestamp.precision() == 3 && trustsMillis));
         }
         return type instanceof Decimal || SCALAR_ORDINALS.containsKey(type);
@@ -133,7 +137,7 @@ record ColumnStats(List<Entry> entries)
     }
 
     /**
-     * All values, where the statistics cannot be trusted.
+     * Returns the values that the column can hold, which are all values if the statistics cannot be trusted.
      */
     Domain possibleValues(HudiType type)
     {
@@ -143,7 +147,7 @@ record ColumnStats(List<Entry> entries)
     private static Domain possibleValues(Entry entry, HudiType type)
     {
         Type trinoType = trinoType(type);
-        // A chunk of very long strings has no statistics, and is recorded as nulls
+        // Parquet keeps no statistics for a chunk of very long strings, and Hudi then counts its values as nulls.
         if (entry.valueCount() < 0 || entry.nullCount() < 0 || (type == Scalar.STRING && entry.nullCount() > 0)) {
             return Domain.all(trinoType);
         }
@@ -159,41 +163,65 @@ record ColumnStats(List<Entry> entries)
     }
 
     /**
-     * @param outwards the sign of a step that widens the bounds
+     * Returns a bound as a value of the column's type, or empty if it cannot be trusted as one.
+     *
+     * @param outwards is -1 for a minimum and 1 for a maximum
      */
     private static Optional<Object> toValue(Bound bound, Entry entry, HudiType type, int outwards)
     {
+        // The index does not say whether a file counts in Spark's legacy calendar, so early dates and times are not trusted.
         return switch (type) {
-            case Decimal decimal -> toDecimal(bound, entry, decimal)
-                    .filter(value -> value.stripTrailingZeros().scale() <= decimal.scale())
-                    .map(value -> value.setScale(decimal.scale()))
-                    .filter(value -> value.precision() <= decimal.precision())
-                    .map(value -> decimal.precision() <= Decimals.MAX_SHORT_PRECISION ? (Object) value.unscaledValue().longValueExact() : Int128.valueOf(value.unscaledValue()));
+            case Decimal decimal -> toDecimal(bound, entry, decimal).flatMap(value -> toUnscaled(value, decimal));
             case Timestamp timestamp -> toMicros(bound, entry, timestamp, outwards)
                     .filter(micros -> (long) micros >= HybridCalendar.FIRST_COMMON_SECOND * MICROSECONDS_PER_SECOND);
-            default -> Optional.of(bound)
-                    .filter(_ -> SCALAR_ORDINALS.getOrDefault(type, ImmutableSet.of()).contains(entry.typeOrdinal()))
-                    .filter(_ -> SCALAR_WRAPPERS.getOrDefault(type, ImmutableSet.of()).contains(bound.wrapper()))
-                    .map(Bound::value)
-                    // The index does not say whether a file counts in Spark's legacy calendar
-                    .filter(value -> type != Scalar.DATE || (long) value >= HybridCalendar.FIRST_COMMON_DAY)
-                    .filter(value -> !(value instanceof Slice text) || AMBIGUOUS_ORDER.matchesNoneOf(text.toStringUtf8()));
+            default -> isTrustedScalar(bound, entry, type) ? Optional.of(bound.value()) : Optional.empty();
         };
+    }
+
+    private static boolean isTrustedScalar(Bound bound, Entry entry, HudiType type)
+    {
+        if (!SCALAR_ORDINALS.getOrDefault(type, ImmutableSet.of()).contains(entry.typeOrdinal()) || !SCALAR_WRAPPERS.getOrDefault(type, ImmutableSet.of()).contains(bound.wrapper())) {
+            return false;
+        }
+        if (bound.value() instanceof Slice text) {
+            return AMBIGUOUS_ORDER.matchesNoneOf(text.toStringUtf8());
+        }
+        return type != Scalar.DATE || (long) bound.value() >= HybridCalendar.FIRST_COMMON_DAY;
     }
 
     private static Optional<BigDecimal> toDecimal(Bound bound, Entry entry, Decimal type)
     {
-        Optional<BigInteger> unscaled = switch (bound.value()) {
-            case Int128 value -> Optional.of(value.toBigInteger());
-            case Slice bytes when bound.wrapper() == Wrapper.BYTES && bytes.length() > 0 -> Optional.of(new BigInteger(bytes.getBytes()));
-            default -> Optional.empty();
-        };
+        BigInteger unscaled;
+        if (bound.value() instanceof Int128 value) {
+            unscaled = value.toBigInteger();
+        }
+        else if (bound.value() instanceof Slice bytes && bound.wrapper() == Wrapper.BYTES && bytes.length() > 0) {
+            unscaled = new BigInteger(bytes.getBytes());
+        }
+        else {
+            return Optional.empty();
+        }
         if (entry.typeOrdinal() == UNTYPED) {
             boolean fits = type.scale() <= V1_DECIMAL_SCALE && type.precision() - type.scale() <= V1_DECIMAL_SCALE;
-            return unscaled.filter(_ -> fits).map(value -> new BigDecimal(value, V1_DECIMAL_SCALE));
+            return fits ? Optional.of(new BigDecimal(unscaled, V1_DECIMAL_SCALE)) : Optional.empty();
         }
         boolean sameScale = entry.typeOrdinal() == DECIMAL_ORDINAL && entry.typeInfo().endsWith("," + type.scale());
-        return unscaled.filter(_ -> sameScale).map(value -> new BigDecimal(value, type.scale()));
+        return sameScale ? Optional.of(new BigDecimal(unscaled, type.scale())) : Optional.empty();
+    }
+
+    private static Optional<Object> toUnscaled(BigDecimal value, Decimal type)
+    {
+        if (value.stripTrailingZeros().scale() > type.scale()) {
+            return Optional.empty();
+        }
+        BigDecimal scaled = value.setScale(type.scale());
+        if (scaled.precision() > type.precision()) {
+            return Optional.empty();
+        }
+        if (type.precision() <= Decimals.MAX_SHORT_PRECISION) {
+            return Optional.of(scaled.unscaledValue().longValueExact());
+        }
+        return Optional.of(Int128.valueOf(scaled.unscaledValue()));
     }
 
     private static Optional<Object> toMicros(Bound bound, Entry entry, Timestamp type, int outwards)
@@ -203,20 +231,23 @@ record ColumnStats(List<Entry> entries)
         }
         long value = (long) bound.value();
         if (type.precision() == 3) {
-            // The ordinal is the table's, and the file may hold microseconds
+            // The ordinal comes from the table's schema, so the file may still hold microseconds.
             return MILLIS_ORDINALS.contains(entry.typeOrdinal()) && DisputedUnit.isUsualAsMillis(value) ? Optional.of(LongMath.saturatedMultiply(value, MICROS_PER_MILLI)) : Optional.empty();
         }
         if (entry.typeOrdinal() == UNTYPED) {
-            // The unit is the file's own and is not recorded, and the bounds of a log may be cut to milliseconds
+            // Version 1 does not record the file's unit, and may cut the bounds of a log to milliseconds.
             return value > MAX_PLAUSIBLE_MILLIS ? Optional.of(LongMath.saturatedAdd(value, outwards * MICROS_PER_MILLI)) : Optional.empty();
         }
         return MICROS_ORDINALS.contains(entry.typeOrdinal()) ? Optional.of(value) : Optional.empty();
     }
 
-    private static final class Records
-            implements Payload<ColumnStats>
+    private static final class StatsDecoder
+            implements EntryDecoder<ColumnStats>
     {
-        private static final long BOUND_BYTES = 200;
+        private static final int INSTANCE_SIZE = instanceSize(ColumnStats.class);
+        private static final int ENTRY_SIZE = instanceSize(Entry.class);
+        private static final int BOUND_SIZE = instanceSize(Bound.class);
+        private static final int LARGEST_NUMBER_SIZE = instanceSize(Int128.class);
         private static final List<Wrapper> WRAPPERS = ImmutableList.copyOf(Wrapper.values());
         private static final List<ScanColumn> FACTS = MetadataRecords.columns(
                 "ColumnStatsMetadata",
@@ -264,10 +295,13 @@ record ColumnStats(List<Entry> entries)
         @Override
         public long retainedBytes(ColumnStats stats)
         {
-            return stats.entries().stream()
-                    .flatMap(entry -> Stream.of(entry.minimum(), entry.maximum()))
-                    .mapToLong(bound -> BOUND_BYTES + (bound.isPresent() && bound.get().value() instanceof Slice bytes ? bytes.length() : 0))
-                    .sum();
+            return INSTANCE_SIZE + estimatedSizeOf(stats.entries(), entry ->
+                    ENTRY_SIZE + sizeOf(entry.minimum(), StatsDecoder::boundBytes) + sizeOf(entry.maximum(), StatsDecoder::boundBytes) + estimatedSizeOf(entry.typeInfo()));
+        }
+
+        private static long boundBytes(Bound bound)
+        {
+            return BOUND_SIZE + (bound.value() instanceof Slice bytes ? bytes.getRetainedSize() : LARGEST_NUMBER_SIZE);
         }
 
         private static long count(Block block, int position)
@@ -281,7 +315,7 @@ record ColumnStats(List<Entry> entries)
                 Block block = page.getBlock(firstChannel + branch);
                 if (!block.isNull(position)) {
                     Object value = readNativeValue(trinoType(COLUMNS.get(firstChannel + branch).type()), block, position);
-                    // A copy does not hold on to the page
+                    // Bytes are copied, so that the cache does not retain the whole page.
                     return Optional.of(new Bound(WRAPPERS.get(branch), value instanceof Slice bytes ? bytes.copy() : value));
                 }
             }

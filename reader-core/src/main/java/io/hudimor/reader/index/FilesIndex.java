@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.index;
 
+import io.airlift.slice.SizeOf;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -45,7 +48,7 @@ import static java.lang.Math.clamp;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The index that replaces listing. Like a listing, it also has old slices and the files of failed writes. Thread-safe.
+ * The {@code files} index, which takes the place of listing storage. Like a listing, it also has old slices and the files of failed writes. Thread-safe.
  */
 public final class FilesIndex
 {
@@ -53,21 +56,20 @@ public final class FilesIndex
 
     private static final String ALL_PARTITIONS = "__all_partitions__";
     private static final String UNPARTITIONED = ".";
-    // Up to this size, one pass over everything is cheaper than one for the partitions and one for their files
+    // An index up to this size is read whole, which costs less than one look-up for the partitions and another for their files.
     private static final long WHOLE_READ_BYTES = 512 << 10;
-    // Each look-up goes through the logs of the index, so it takes many partitions, but not so many that their files fill the heap
+    // Each look-up goes through all logs of the index, so it should cover many partitions, but not so many that their files fill the heap.
     private static final int MAX_PARTITIONS_PER_LOOK_UP = 500;
     private static final long BYTES_PER_LOOK_UP = 256 << 10;
     private static final long UNDIVIDED_BYTES = 2 << 20;
-    private static final int NAME_BYTES = 200;
-    private static final Payload<Map<String, Long>> SIZES = new Sizes();
+    private static final EntryDecoder<Map<String, Long>> SIZES = new FileSizesDecoder();
 
     private final MetadataTable table;
     private volatile @Nullable Map<String, Map<String, Long>> whole;
     private volatile @Nullable Folders folders;
 
     /**
-     * @param respelled those for which Hudi has another spelling, such as {@code docs/} for {@code docs}
+     * @param respelled are the folders for which the index has another spelling, such as {@code docs/} for {@code docs}
      */
     private record Folders(Set<String> all, Set<String> respelled) {}
 
@@ -82,7 +84,7 @@ public final class FilesIndex
     }
 
     /**
-     * The folders of the partitions. Empty if the index cannot be used.
+     * Returns the folders of all partitions, or empty if the index cannot be used.
      */
     public Optional<Set<String>> partitions()
     {
@@ -90,12 +92,12 @@ public final class FilesIndex
     }
 
     /**
-     * The files of each partition, except those that must be listed. Empty if the index cannot be used.
+     * Returns the files of each partition, or empty if the index cannot be used. A partition that is left out of the result must be listed.
      */
     public Optional<Map<String, List<DataFile>>> files(Collection<String> partitions)
     {
         return table.read(NAME, index -> {
-            // Hudi cuts file names short by the length of the partition as it was spelled, so those of a respelled one are useless
+            // Hudi makes a file's name by cutting the partition's spelling off its path, so the names in a respelled partition are cut wrongly.
             Set<String> respelled = folders(index).respelled();
             List<String> indexed = partitions.stream()
                     .filter(partition -> Storage.normalize(partition).equals(partition) && !respelled.contains(partition))
@@ -106,7 +108,7 @@ public final class FilesIndex
     }
 
     /**
-     * How many partitions to ask for at a time.
+     * Returns how many partitions to pass to one call of {@link #files}.
      */
     public int partitionsPerLookUp()
     {
@@ -117,7 +119,7 @@ public final class FilesIndex
     }
 
     /**
-     * Whether a partition is spelled with a slash that its folder lacks. The entries for one spelling then need not cover the folder.
+     * Says whether a partition is spelled with a slash that its folder lacks. An index's entries for one spelling may then cover only part of the folder.
      */
     public boolean hasRespelledPartitions()
     {
@@ -128,7 +130,7 @@ public final class FilesIndex
     {
         Folders known = folders;
         if (known == null) {
-            known = table.cache().get(ALL_PARTITIONS, () -> readPartitions(index), read -> (long) NAME_BYTES * read.all().size());
+            known = table.cache().get(ALL_PARTITIONS, () -> readPartitions(index), read -> estimatedSizeOf(read.all(), SizeOf::estimatedSizeOf));
             folders = known;
         }
         return known;
@@ -150,7 +152,7 @@ public final class FilesIndex
 
     private static List<DataFile> toFiles(Index index, Map<String, Long> sizes)
     {
-        // Hudi 0.13 and 0.14 enter a change log by its path in the table
+        // Hudi 0.13 and 0.14 record a change log under its whole path in the table, and not under its name.
         Map<String, Long> files = Maps.filterKeys(sizes, name -> !name.endsWith(".cdc"));
         if (files.keySet().stream().anyMatch(name -> name.contains("/"))) {
             throw index.unusable("a file in it leads out of its partition");
@@ -168,17 +170,17 @@ public final class FilesIndex
             all = table.cache().get(
                     FilesIndex.class,
                     () -> index.scan(SIZES, _ -> ValueSet.all(VARCHAR), Integer.MAX_VALUE).orElseThrow(),
-                    partitions -> partitions.values().stream().mapToLong(SIZES::retainedBytes).sum());
+                    partitions -> estimatedSizeOf(partitions, SizeOf::estimatedSizeOf, SIZES::retainedBytes));
             whole = all;
         }
         return all;
     }
 
     /**
-     * Each record is a delta, which is applied to the one map of its key.
+     * Folds the records of a key into a map from name to size. Each record adds some names and removes others.
      */
-    private static final class Sizes
-            implements Payload<Map<String, Long>>
+    private static final class FileSizesDecoder
+            implements EntryDecoder<Map<String, Long>>
     {
         private static final ScanColumn COLUMN = MetadataRecords.column("filesystemMetadata");
         private static final MapType TYPE = (MapType) trinoType(COLUMN.type());
@@ -220,7 +222,7 @@ public final class FilesIndex
         @Override
         public long retainedBytes(Map<String, Long> sizes)
         {
-            return (long) NAME_BYTES * (1 + sizes.size());
+            return estimatedSizeOf(sizes, SizeOf::estimatedSizeOf, SizeOf::sizeOf);
         }
     }
 }

@@ -27,7 +27,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * The keys of the indexes that go by column, partition and file.
+ * Makes the keys of the statistics and bloom filter indexes, which are hashes of a column, a partition and a file's name.
  */
 final class HashedKeys
 {
@@ -46,9 +46,9 @@ final class HashedKeys
     }
 
     /**
-     * The partition and the file together. Hudi 0.14.0 spells the lack of a partition differently from later releases.
+     * Returns the hashes of a partition and a file, joined. A file of an unpartitioned table has two, as Hudi 0.14.0 hashes another partition name than later releases.
      */
-    @SuppressWarnings("deprecation") // MD5 is what the format uses
+    @SuppressWarnings("deprecation") // The format uses MD5.
     static List<String> ofFile(String partition, ListedFile file)
     {
         String name = Base64.getEncoder().encodeToString(Hashing.md5().hashString(file.name(), UTF_8).asBytes());

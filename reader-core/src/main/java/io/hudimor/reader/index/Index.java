@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.index;
 
+import io.hudimor.reader.read.CachePolicy;
+import io.hudimor.reader.slice.LogFile;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
@@ -72,11 +77,14 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 /**
- * One folder of a metadata table. It routes keys to file groups, and leaves the reading and merging to the slice reader. Thread-safe.
+ * One index of a metadata table, which Hudi stores as a partition of that table.
+ * This class routes keys to the index's file groups, and leaves the reading and merging to the slice reader. Thread-safe.
  */
 final class Index
 {
-    private static final int FILE_BYTES = 400;
+    private static final int GROUP_SIZE = instanceSize(Group.class) + instanceSize(FileSlice.class);
+    private static final int FILE_SIZE = instanceSize(LogFile.class) + instanceSize(ListedFile.class);
+    private static final int ENTRY_SIZE = instanceSize(EntryKey.class);
     private static final int MAX_PREFETCHED_BYTES = 1 << 20;
     private static final int MAX_PREFETCHED_FILES = 64;
 
@@ -89,7 +97,7 @@ final class Index
     private final Supplier<List<Group>> groups;
 
     /**
-     * @param slice absent if nothing in the group is committed. It still counts for routing
+     * @param slice is empty if nothing in the group is committed. Such a group still counts when keys are routed.
      */
     record Group(String fileId, Optional<FileSlice> slice) {}
 
@@ -119,7 +127,7 @@ final class Index
     }
 
     /**
-     * Sorted by file id, and never empty.
+     * Returns the index's file groups, sorted by file id. There is at least one.
      */
     List<Group> groups()
     {
@@ -137,7 +145,7 @@ final class Index
     void prefetchIfSmall()
     {
         if (bytes() <= MAX_PREFETCHED_BYTES && files().count() <= MAX_PREFETCHED_FILES) {
-            List<FileBytes> kept = files().map(file -> storage.open(location.appendPath(name), file)).filter(KeptFile.class::isInstance).collect(toImmutableList());
+            List<FileBytes> kept = files().map(file -> storage.open(location.appendPath(name), file)).filter(CachedFile.class::isInstance).collect(toImmutableList());
             services.inParallel(kept, FileBytes::fetched);
         }
     }
@@ -148,19 +156,19 @@ final class Index
     }
 
     /**
-     * The values of those keys that have one.
+     * Returns the value of each key that has an entry.
      */
-    <T> Map<String, T> lookUp(Payload<T> payload, Collection<String> keys)
+    <T> Map<String, T> lookUp(EntryDecoder<T> decoder, Collection<String> keys)
     {
         Map<String, T> found = new HashMap<>();
-        lookUp(payload, Multimaps.index(keys, key -> route(groups(), key).fileId())).values().forEach(found::putAll);
+        lookUp(decoder, Multimaps.index(keys, key -> route(groups(), key).fileId())).values().forEach(found::putAll);
         return found;
     }
 
     /**
-     * Both the keys and the values found go by the file id of their group.
+     * Looks up keys that the caller has routed. The keys and the result are both grouped by the file id of the index's file group.
      */
-    <T> Map<String, Map<String, T>> lookUp(Payload<T> payload, Multimap<String, String> keys)
+    <T> Map<String, Map<String, T>> lookUp(EntryDecoder<T> decoder, Multimap<String, String> keys)
     {
         Map<String, Map<String, T>> found = new ConcurrentHashMap<>();
         SetMultimap<String, String> unknown = HashMultimap.create();
@@ -179,26 +187,26 @@ final class Index
         List<Group> unread = groups().stream().filter(group -> unknown.containsKey(group.fileId())).collect(toImmutableList());
         List<Map<String, T>> read = services.inParallel(unread, group -> read(
                 group,
-                payload,
+                decoder,
                 ValueSet.copyOf(VARCHAR, unknown.get(group.fileId()).stream().map(Slices::utf8Slice).collect(toImmutableList())),
                 Integer.MAX_VALUE));
         Streams.forEachPair(unread.stream(), read.stream(), (group, values) -> {
             requireNonNull(found.get(group.fileId())).putAll(values);
             for (String key : unknown.get(group.fileId())) {
                 Optional<T> value = Optional.ofNullable(values.get(key));
-                cache.put(new EntryKey(name, group.fileId(), key), value, estimatedSizeOf(key) + value.map(payload::retainedBytes).orElse(0L));
+                cache.put(new EntryKey(name, group.fileId(), key), value, ENTRY_SIZE + estimatedSizeOf(key) + sizeOf(value, decoder::retainedBytes));
             }
         });
         return found;
     }
 
     /**
-     * All values in some ranges of keys. Empty if a group has more than {@code limit}.
+     * Returns all entries in some ranges of keys, or empty if one file group has more than {@code limit} of them.
      */
-    <T> Optional<Map<String, T>> scan(Payload<T> payload, Function<Group, ValueSet> keys, int limit)
+    <T> Optional<Map<String, T>> scan(EntryDecoder<T> decoder, Function<Group, ValueSet> keys, int limit)
     {
         Map<String, T> found = new HashMap<>();
-        for (Map<String, T> values : services.inParallel(groups(), group -> read(group, payload, keys.apply(group), limit))) {
+        for (Map<String, T> values : services.inParallel(groups(), group -> read(group, decoder, keys.apply(group), limit))) {
             if (values.size() > limit) {
                 return Optional.empty();
             }
@@ -207,7 +215,7 @@ final class Index
         return Optional.of(found);
     }
 
-    private <T> Map<String, T> read(Group group, Payload<T> payload, ValueSet keys, int limit)
+    private <T> Map<String, T> read(Group group, EntryDecoder<T> decoder, ValueSet keys, int limit)
     {
         Map<String, T> values = new HashMap<>();
         if (group.slice().isEmpty() || keys.isNone()) {
@@ -215,7 +223,7 @@ final class Index
         }
         Domain domain = Domain.create(keys, false);
         DomainFilter wanted = new DomainFilter(domain);
-        try (SliceReader reader = open(group.slice().get(), payload, domain)) {
+        try (SliceReader reader = open(group.slice().get(), decoder, domain)) {
             while (!reader.isFinished() && values.size() <= limit) {
                 getFutureValue(reader.blocked());
                 SourcePage source = reader.nextPage();
@@ -223,11 +231,11 @@ final class Index
                     continue;
                 }
                 Page page = source.getPage();
-                Block keyBlock = page.getBlock(payload.columns().size());
+                Block keyBlock = page.getBlock(decoder.columns().size());
                 for (int position = 0; position < page.getPositionCount(); position++) {
                     if (wanted.matches(keyBlock, position)) {
                         int record = position;
-                        values.compute(MetadataRecords.text(keyBlock, position), (_, older) -> payload.fold(older, page, record));
+                        values.compute(MetadataRecords.text(keyBlock, position), (_, older) -> decoder.fold(older, page, record));
                     }
                 }
             }
@@ -235,7 +243,7 @@ final class Index
         return values;
     }
 
-    private SliceReader open(FileSlice slice, Payload<?> payload, Domain keys)
+    private SliceReader open(FileSlice slice, EntryDecoder<?> decoder, Domain keys)
     {
         TableProperties properties = new TableProperties(ImmutableMap.of(
                 "hoodie.table.version", Integer.toString(timeline.properties().version()),
@@ -244,17 +252,17 @@ final class Index
         SliceScan scan = new SliceScan(
                 TableLayout.withRule(
                         new TableDescriptor(location.toString(), properties, MetadataRecords.SCHEMA, Optional.empty()),
-                        MergeRule.COMMIT_TIME.filling(payload.accumulates() ? Fill.HISTORY : Fill.NONE)),
+                        MergeRule.COMMIT_TIME.filling(decoder.accumulates() ? Fill.HISTORY : Fill.NONE)),
                 timeline.visible(),
                 slice,
                 SlicePart.WHOLE,
-                ImmutableList.<ScanColumn>builder().addAll(payload.columns()).add(MetadataRecords.KEY).build(),
+                ImmutableList.<ScanColumn>builder().addAll(decoder.columns()).add(MetadataRecords.KEY).build(),
                 TupleDomain.withColumnDomains(ImmutableMap.of(MetadataRecords.KEY, keys)),
                 TupleDomain.all());
         FormatOptions formats = new FormatOptions(FormatOptions.DEFAULT.parquet(), services.blocks());
         SliceReaders.MemoryLimits limits = services.readers().limits();
-        // Private, as it is the values that are cached, and not the merge
-        return services.readers().open(storage, scan, new ReadOptions(formats, false, limits.indexBudget(), limits.indexCeiling(), Optional.of(name)));
+        // The decoded values are cached, so the merge need not be.
+        return services.readers().open(storage, scan, new ReadOptions(formats, false, limits.indexBudget(), limits.indexCeiling(), CachePolicy.NONE));
     }
 
     private Stream<ListedFile> files()
@@ -266,7 +274,7 @@ final class Index
     {
         Set<String> fileIds = new TreeSet<>();
         for (DataFile file : files) {
-            // After a compaction, the cleaner may have removed a whole slice without a trace
+            // After a later compaction, the cleaner may have removed the slice that this timeline needs.
             if (file.name().kind() == DataFileName.Kind.BASE && timeline.endsBefore(file.name().instant())) {
                 throw unusable("it was compacted after its timeline was listed");
             }
@@ -288,6 +296,8 @@ final class Index
 
     private static long retainedBytes(List<Group> groups)
     {
-        return groups.stream().mapToLong(group -> (long) FILE_BYTES * (1 + group.slice().map(slice -> slice.logs().size()).orElse(0))).sum();
+        return estimatedSizeOf(groups, group -> GROUP_SIZE
+                + estimatedSizeOf(group.fileId())
+                + sizeOf(group.slice(), slice -> slice.files().mapToLong(file -> FILE_SIZE + estimatedSizeOf(file.path())).sum()));
     }
 }

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.index;
 
+import io.airlift.slice.SizeOf;
+import java.util.stream.Stream;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.schema.ScanColumn;
@@ -26,16 +31,18 @@ import java.util.List;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * @param name the index's folder in the metadata table
+ * One entry of the file in which a table describes its indexes.
+ *
+ * @param name is the index's folder in the metadata table
  */
 record IndexDefinition(String name, String type, String function, List<String> sourceFields, String version)
 {
     private static final int MAX_FILE_BYTES = 16 << 20;
-    private static final int TEXT_BYTES = 100;
+    private static final int INSTANCE_SIZE = instanceSize(IndexDefinition.class);
 
     static List<IndexDefinition> readAll(Storage storage, Location table, TableProperties properties)
     {
-        if (properties.version() < 8) {
+        if (!properties.tableVersion().hasIndexDefinitions()) {
             return ImmutableList.of();
         }
         String path = properties.get("hoodie.table.index.defs.path").orElse(".hoodie/.index_defs/index.json");
@@ -51,7 +58,9 @@ record IndexDefinition(String name, String type, String function, List<String> s
 
     static long retainedBytes(List<IndexDefinition> definitions)
     {
-        return definitions.stream().mapToLong(definition -> (long) TEXT_BYTES * (4 + definition.sourceFields().size())).sum();
+        return estimatedSizeOf(definitions, definition -> INSTANCE_SIZE
+                + Stream.of(definition.name, definition.type, definition.function, definition.version).mapToLong(SizeOf::estimatedSizeOf).sum()
+                + estimatedSizeOf(definition.sourceFields, SizeOf::estimatedSizeOf));
     }
 
     private static IndexDefinition parse(String name, JsonNode json)

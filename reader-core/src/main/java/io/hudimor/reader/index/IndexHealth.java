@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Why planning would do without a metadata table, or without some of its indexes.
+ * Explains why planning does not use a metadata table, or some of its indexes.
  */
 public final class IndexHealth
 {
@@ -37,7 +37,7 @@ public final class IndexHealth
     }
 
     /**
-     * Empty if the metadata table is usable, or if the table has none.
+     * Returns why the metadata table cannot be used, or empty if it can or if the table has none.
      */
     public Optional<String> fault()
     {
@@ -48,7 +48,7 @@ public final class IndexHealth
     }
 
     /**
-     * For each, the cause and the way out.
+     * Returns the cause and the way out for each index that prunes nothing.
      */
     public Map<String, String> distrustedIndexes()
     {
@@ -66,7 +66,7 @@ public final class IndexHealth
         if (expression && metadata.definition(index).filter(LowerCaseIndex::isOne).isEmpty()) {
             return Optional.of("of expression indexes, only statistics on lower mean the same in Trino as in Spark. Drop it, unless other engines use it");
         }
-        // The commit time stands for any ordinary column
+        // The commit time is tested in place of any ordinary column, as every table has it.
         if ((expression || index.endsWith("_stats")) && !IndexTrust.hasTrustedStats(trust.table(), MetaColumns.text(MetaColumns.COMMIT_TIME))) {
             return Optional.of("statistics can be another column's under schema-on-read, and lack the rows of a bootstrapped table. Drop it, unless other engines use it");
         }

@@ -27,8 +27,8 @@ import java.util.function.Supplier;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * Opens the indexes that planning is about to ask, side by side and beside the reading of the commits. One by one, each would wait for the requests of the last.
- * This only fills caches. What an index says, and whether it can be read, is found out when it is asked.
+ * Opens the indexes that planning is about to use, in parallel with each other and with the reading of the commits, so that their requests overlap.
+ * It only fills caches. Planning learns what an index says, and whether it can be read, when it uses the index.
  */
 public final class IndexOpener
 {
@@ -105,7 +105,7 @@ public final class IndexOpener
             return true;
         }
         catch (RuntimeException _) {
-            // The failure comes again, and is reported, where the result is needed
+            // The step fails again where its result is needed, and is reported there.
             return false;
         }
     }

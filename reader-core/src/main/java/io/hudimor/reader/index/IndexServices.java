@@ -24,7 +24,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /**
- * What all reads of metadata tables share.
+ * The caches, readers and threads that all reads of metadata tables share.
  *
  * @param executor must be unbounded, as its tasks wait for one another
  */

@@ -27,12 +27,13 @@ import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 /**
  * The rules for when an index that can be read could still lose a row. Each objection gives its cause and the way out.
  *
- * @param withLogs false for a scan of base files alone
+ * @param withLogs is false for a scan of base files alone
  */
 record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes, boolean withLogs)
 {
     /**
-     * Statistics go by name, so they may be another column's after a rename. Those of a bootstrap skeleton, or of a dropped column, are not the rows'.
+     * Says whether the statistics under a column's name describe the values that its rows show.
+     * After a rename they may be another column's. The files of a bootstrapped table, and those that leave out partition columns, do not hold the values.
      */
     static boolean hasTrustedStats(TableLayout table, ScanColumn column)
     {
@@ -44,7 +45,7 @@ record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes
     }
 
     /**
-     * @param index the name of one, or the prefix of a kind
+     * @param index is the name of an index, or the prefix that the names of one kind share
      */
     boolean trusts(String index)
     {
@@ -73,7 +74,7 @@ record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes
 
     private Optional<String> objectionToPartitionStats()
     {
-        // Hudi 1.0 sums up each group's newest slice even if it is pending, and nothing shows the gap once that write is rolled back
+        // Hudi 1.0 takes each group's newest slice even if its write is pending. If that write is rolled back, the statistics miss the earlier slice.
         if (metadata.definitions(SliceStats.COLUMN_STATS).stream().noneMatch(definition -> definition.version().equals("V2"))) {
             return Optional.of("Hudi 1.0 may have written it, and left files out. Drop the column statistics, and rebuild them on table version 9");
         }
@@ -96,7 +97,8 @@ record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes
 
     private Optional<String> objectionToSecondaryIndexes()
     {
-        // With several of these indexes, Hudi updates only one when it writes a log. A filled column is not the one that it indexed
+        // When Hudi writes a log, it updates only one of several secondary indexes.
+        // It also indexes the incoming value, which is not the row's if the merge fills the column from an older version.
         boolean faulty = mergesLogs() && (
                 metadata.declaredIndexes().stream().filter(name -> name.startsWith(SecondaryIndex.PREFIX)).count() > 1
                         || mergeRule().orElseThrow().fill() != MergeRule.Fill.NONE);

@@ -48,7 +48,7 @@ final class KeyLocator
     private final Supplier<List<Set<FileGroupId>>> valueHolders;
 
     /**
-     * @param slicesOf all the latest slices of some partitions
+     * @param slicesOf gives all the latest slices of some partitions
      */
     KeyLocator(IndexTrust trust, ScanFilter filter, Function<Set<String>, List<FileSlice>> slicesOf)
     {
@@ -68,7 +68,7 @@ final class KeyLocator
     }
 
     /**
-     * Whether the record index alone settles which base files to read.
+     * Says whether the record index alone settles which base files to read.
      */
     boolean knowsEveryKey()
     {
@@ -76,7 +76,8 @@ final class KeyLocator
     }
 
     /**
-     * @param slices all those of their partitions
+     * Returns a test for the slices whose base file has none of the wanted keys.
+     * @param slices must have every slice of each of its partitions
      */
     Predicate<FileSlice> lacksKeys(List<FileSlice> slices)
     {
@@ -113,7 +114,7 @@ final class KeyLocator
     }
 
     /**
-     * An entry that names a replaced group says nothing of where its key is now.
+     * Says whether the snapshot has all these file groups. An entry that names a replaced group does not tell where its key is now.
      */
     private boolean areLive(Set<FileGroupId> groups)
     {
@@ -128,21 +129,21 @@ final class KeyLocator
         }
         List<Set<FileGroupId>> holders = new ArrayList<>();
         for (ScanColumn column : filter.predicate().getDomains().orElseThrow().keySet()) {
-            RecordKeys.valueTexts(column, filter.predicate())
-                    .filter(_ -> RecordKeys.PLAIN_TYPES.contains(column.type()) && !trust.table().partitions().isSpelledByFolders(column))
-                    .flatMap(values -> keysOfValues(column, new RecordKeys(values).texts()))
-                    .flatMap(this::locateGlobally)
-                    .ifPresent(holders::add);
+            Optional<List<Set<String>>> values = RecordKeys.valueTexts(column, filter.predicate());
+            if (values.isPresent() && RecordKeys.PLAIN_TYPES.contains(column.type()) && !trust.table().partitions().isSpelledByFolders(column)) {
+                keysOfValues(column, new RecordKeys(values.get()).texts()).flatMap(this::locateGlobally).ifPresent(holders::add);
+            }
         }
         return holders;
     }
 
     private Optional<RecordKeys> keysOfValues(ScanColumn column, Set<String> values)
     {
-        return metadata.definitions(SecondaryIndex.PREFIX).stream()
-                .filter(definition -> definition.isOn(column))
-                .findFirst()
-                .flatMap(definition -> metadata.read(definition.name(), index -> SecondaryIndex.keysOf(index, definition, values)))
-                .flatMap(identity());
+        for (IndexDefinition definition : metadata.definitions(SecondaryIndex.PREFIX)) {
+            if (definition.isOn(column)) {
+                return metadata.read(definition.name(), index -> SecondaryIndex.keysOf(index, definition, values)).flatMap(identity());
+            }
+        }
+        return Optional.empty();
     }
 }

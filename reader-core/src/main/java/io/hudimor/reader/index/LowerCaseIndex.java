@@ -34,7 +34,7 @@ final class LowerCaseIndex
 {
     static final String PREFIX = "expr_index_";
 
-    // Where Trino gives an i, Spark gives these for a dotted capital I, and for a plain one in a Turkish locale
+    // Where Trino gives "i", Spark gives the first of these for a dotted capital I, and the second for a plain I in a Turkish locale.
     private static final List<String> OTHER_SPELLINGS_OF_I = ImmutableList.of("i\u0307", "\u0131");
 
     private LowerCaseIndex() {}
@@ -45,7 +45,7 @@ final class LowerCaseIndex
     }
 
     /**
-     * What Spark can have computed for a row for which Trino computes one of these texts.
+     * Returns the values that Spark can have indexed for a row whose {@code lower} in Trino is one of these texts.
      */
     static Domain indexedValues(Set<String> texts)
     {

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.index;
 
+import static io.trino.spi.type.DateType.DATE;
+import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
+
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.ScanColumn;
@@ -29,7 +32,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
- * The part of a metadata table's record that we read. Files are matched to it by name, like those of any table.
+ * The schema of the fields that are read from a metadata table's records. A file's fields are matched to it by name, as in any table.
  */
 final class MetadataRecords
 {
@@ -38,7 +41,7 @@ final class MetadataRecords
     static final ScanColumn KEY = column("key");
 
     /**
-     * The branches of a minimum or maximum. Releases only add to the end.
+     * The branches of the union that holds a minimum or a maximum. New releases of Hudi only add branches at the end.
      */
     enum Wrapper
     {

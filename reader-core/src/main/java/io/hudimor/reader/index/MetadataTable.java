@@ -60,7 +60,8 @@ public final class MetadataTable
     private final Map<String, String> failures = new ConcurrentHashMap<>();
 
     /**
-     * @param properties of the data table, as is the timeline
+     * @param properties are the data table's
+     * @param data is the data table's timeline
      */
     public MetadataTable(IndexServices services, Storage storage, Location table, TableProperties properties, Timeline data, PlanMetrics metrics)
     {
@@ -85,7 +86,7 @@ public final class MetadataTable
     }
 
     /**
-     * Whether the table names a metadata table, even one that is half built.
+     * Says whether the table's properties name a metadata table, even one that is half built.
      */
     public boolean isDeclared()
     {
@@ -108,7 +109,8 @@ public final class MetadataTable
     }
 
     /**
-     * Empty if the index is absent, of an unknown version or unreadable. One that fails is not tried again for this scan.
+     * Applies a reader to an index, or returns empty if the index is absent, of an unknown version or unreadable.
+     * An index that fails is not tried again for this scan.
      */
     <T> Optional<T> read(String name, Function<Index, T> reader)
     {
@@ -124,7 +126,8 @@ public final class MetadataTable
     }
 
     /**
-     * Steps that may run at once, and together open some indexes and make a first read of each. An index that is absent, or that an earlier query opened, has none.
+     * Returns steps that may run in parallel, and that together open some indexes and make a first read of each.
+     * There is no step for an index that is absent, or that an earlier query opened.
      */
     List<Supplier<?>> stepsToOpen(Map<String, Consumer<Index>> firstReads)
     {
@@ -146,7 +149,7 @@ public final class MetadataTable
     }
 
     /**
-     * The ready indexes whose names start with a prefix.
+     * Returns the definitions of the fully built indexes whose names start with a prefix.
      */
     List<IndexDefinition> definitions(String prefix)
     {
@@ -157,7 +160,7 @@ public final class MetadataTable
     }
 
     /**
-     * Why an index that was tried could not be read.
+     * Returns why an index could not be read, if it was tried and failed.
      */
     Optional<String> failure(String name)
     {
@@ -180,7 +183,7 @@ public final class MetadataTable
         if (!Storage.staysInside(index)) {
             throw unusable(location, "the name of an index leads out of it");
         }
-        // A listing that came before that of the timeline could lack the files of a compaction
+        // The timeline is listed first, or it could show a compaction whose files this listing lacks.
         MetadataTimeline.Listing _ = timelineListing.get();
         return listings.computeIfAbsent(index, _ -> new Once<>(() -> storage.listFiles(location.appendPath(index)))).get();
     }
@@ -191,7 +194,7 @@ public final class MetadataTable
             return read.get();
         }
         catch (RuntimeException e) {
-            // The cleaner may have removed the files that were remembered
+            // The cleaner may have removed files that the cache still lists.
             cache.forget();
             if (failures.putIfAbsent(name, requireNonNullElse(e.getMessage(), e.toString())) == null) {
                 metrics.add(Counter.INDEX_FAILURES, 1);

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.index;
 
+import io.hudimor.reader.timeline.InstantTimes;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
@@ -42,7 +46,7 @@ import static java.util.concurrent.CompletableFuture.supplyAsync;
 /**
  * The timeline of a metadata table, cut down to what one listing of the data table's timeline has committed.
  *
- * @param commits the visible writes that are still active
+ * @param commits are the visible writes on the metadata table's active timeline
  */
 record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleInstants visible, List<CommitMetadata> commits)
 {
@@ -51,7 +55,8 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
     record Listing(TableProperties properties, Timeline timeline) {}
 
     /**
-     * A metadata table is upgraded with its data table, so the data table's properties mostly say how to list it, and its own are read meanwhile.
+     * Reads a metadata table's properties and lists its timeline, in parallel.
+     * Hudi upgrades both tables together, so the listing goes by the data table's properties, and is repeated only if the two differ.
      */
     static Listing list(IndexServices services, Storage storage, Location location, TableProperties dataProperties)
     {
@@ -62,7 +67,7 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
     }
 
     /**
-     * Fails if the metadata table cannot stand for the data timeline.
+     * Decides which of the metadata table's writes are visible. Fails if they cannot describe the snapshot that the data timeline shows.
      */
     static MetadataTimeline read(IndexServices services, Storage storage, Location location, Listing listing, Timeline data)
     {
@@ -75,17 +80,17 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
         doubtful.removeIf(data.committed()::isArchived);
         Commits reader = new Commits(storage, timeline, services.files(), services.executor());
         CompletableFuture<?> certain = supplyAsync(
-                () -> reader.getAll(new VisibleInstants(Sets.difference(timeline.committed().completed(), doubtful), "", Optional.empty())),
+                () -> reader.getAll(new VisibleInstants(Sets.difference(timeline.committed().completed(), doubtful), BEFORE_ALL, Optional.empty())),
                 services.executor());
         Set<String> hidden = writesOfDataTable(storage, data, doubtful);
         getFutureValue(certain);
 
-        // An index that was added late has an early instant, which does not mark where the archive ends. Nor does a pending write
+        // The archive ends before the first completed write. The instant that builds an index does not count, as Hudi gives it a time near zero.
         String firstActive = timeline.completedWrites().stream()
                 .map(TimelineInstant::time)
                 .filter(time -> !time.startsWith(INITIALIZATION_PREFIX))
                 .findFirst()
-                .orElse("");
+                .orElse(BEFORE_ALL);
         Set<String> strays = timeline.pendingWritesBefore(firstActive);
         for (TimelineInstant instant : timeline.instants()) {
             if (instant.action().equals("compaction") && strays.contains(instant.time())) {
@@ -96,7 +101,7 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
         Map<TimelineInstant, CommitMetadata> commits = reader.getAll(visible);
         commits.forEach((write, commit) -> {
             boolean compacts = write.action().equals("commit") || commit.operation().equals("LOG_COMPACT");
-            if (compacts && hidden.stream().anyMatch(time -> time.compareTo(write.time()) < 0)) {
+            if (compacts && hidden.stream().anyMatch(time -> isBefore(time, write.time()))) {
                 throw MetadataTable.unusable(location, "its compaction %s may hold a write that the query does not see".formatted(write.time()));
             }
         });
@@ -104,7 +109,8 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
     }
 
     /**
-     * A write reaches the metadata table first. Only a second listing tells a new write from an instant of the metadata table's own.
+     * Returns those of the times that belong to the data table, and not to the metadata table's own services.
+     * A write commits to the metadata table first, so it may have begun after the data timeline was listed. That timeline is therefore listed again.
      */
     private static Set<String> writesOfDataTable(Storage storage, Timeline data, Set<String> times)
     {
@@ -119,24 +125,24 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
 
     private static void checkNotBehind(Location location, Timeline timeline, Timeline data)
     {
-        // Earlier writes were taken in when the metadata table was built, or have left its active timeline
+        // A write before this time was taken in when the metadata table was built, or has left its active timeline.
         String start = timeline.completedWrites().stream()
                 .map(write -> write.time().startsWith(INITIALIZATION_PREFIX) ? write.completionTime().orElse(write.time()) : write.time())
-                .min(naturalOrder())
+                .reduce(InstantTimes::earlier)
                 .orElseThrow(() -> MetadataTable.unusable(location, "it has no completed write"));
         for (TimelineInstant write : data.completedWrites()) {
-            if (write.time().compareTo(start) >= 0 && timeline.completedWrite(write.time()).isEmpty()) {
+            if (isAtOrAfter(write.time(), start) && timeline.completedWrite(write.time()).isEmpty()) {
                 throw MetadataTable.unusable(location, "it lacks the write " + write.time());
             }
         }
     }
 
     /**
-     * Whether an instant came after this listing.
+     * Says whether a time is later than every instant in this listing.
      */
     boolean endsBefore(String time)
     {
-        return timeline.instants().getLast().time().compareTo(time) < 0;
+        return isBefore(timeline.instants().getLast().time(), time);
     }
 
     long retainedBytes()

@@ -34,7 +34,7 @@ public final class Once<T>
     @Override
     public T get()
     {
-        // This does nothing if another thread has begun
+        // The task runs only for the first caller. Later callers wait for its result.
         task.run();
         return getFutureValue(task);
     }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.index;
 
+import com.google.common.collect.ImmutableSetMultimap;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -44,44 +46,45 @@ import static java.util.Comparator.comparing;
 /**
  * The index of each partition's bounds. Hudi leaves wrong records in it without a mark, so a record drops its partition only if it is proven current and whole.
  *
- * @param slicesOf all the latest slices of some partitions
+ * @param slicesOf gives all the latest slices of some partitions
  */
 record PartitionStats(MetadataTable metadata, ActiveWrites writes, Function<Set<String>, List<FileSlice>> slicesOf)
 {
     static final String NAME = "partition_stats";
 
     /**
-     * The partitions in which no row has a wanted value of some column.
+     * Returns the partitions in which, for some column, no row has a wanted value.
      */
     Set<String> excluded(Map<ScanColumn, Domain> wanted, List<String> partitions)
     {
-        // Both indexes cover the columns that this definition lists. The records of a column that left the list stay behind
+        // The definition of column_stats lists the columns of both indexes. Hudi leaves stale records behind for a column that is taken off the list.
         List<String> indexed = metadata.definitions(SliceStats.COLUMN_STATS).stream().flatMap(definition -> definition.sourceFields().stream()).collect(toImmutableList());
         Map<ScanColumn, Domain> domains = ImmutableMap.copyOf(Maps.filterKeys(wanted, column -> indexed.contains(column.dottedPath())));
         if (domains.isEmpty()) {
             return ImmutableSet.of();
         }
-        return metadata.read(NAME, index -> excludingColumns(index, domains, partitions))
-                .filter(columns -> !columns.isEmpty())
-                .flatMap(columns -> metadata.read(SliceStats.COLUMN_STATS, index -> confirmed(index, columns)))
-                .orElse(ImmutableSet.of());
+        SetMultimap<String, ScanColumn> excluding = metadata.read(NAME, index -> excludingColumns(index, domains, partitions)).orElse(ImmutableSetMultimap.of());
+        if (excluding.isEmpty()) {
+            return ImmutableSet.of();
+        }
+        return metadata.read(SliceStats.COLUMN_STATS, index -> confirmed(index, excluding)).orElse(ImmutableSet.of());
     }
 
     /**
-     * For each partition, the columns whose bounds rule it out.
+     * Returns, for each partition, the columns whose bounds rule it out.
      */
     private static SetMultimap<String, ScanColumn> excludingColumns(Index index, Map<ScanColumn, Domain> domains, List<String> partitions)
     {
         Map<ScanColumn, String> columnKeys = Maps.toMap(Sets.union(domains.keySet(), ImmutableSet.of(RECORD_KEY_COLUMN)), HashedKeys::ofColumn);
         Map<String, String> partitionKeys = Maps.toMap(partitions, HashedKeys::ofPartition);
-        Map<String, ColumnStats> stats = index.lookUp(ColumnStats.PAYLOAD, columnKeys.values().stream()
+        Map<String, ColumnStats> stats = index.lookUp(ColumnStats.DECODER, columnKeys.values().stream()
                 .flatMap(column -> partitionKeys.values().stream().map(column::concat))
                 .collect(toImmutableList()));
         SetMultimap<String, ScanColumn> excluding = HashMultimap.create();
         partitionKeys.forEach((partition, partitionKey) -> domains.forEach((column, domain) -> {
             ColumnStats rows = stats.get(columnKeys.get(RECORD_KEY_COLUMN) + partitionKey);
             ColumnStats values = stats.get(columnKeys.get(column) + partitionKey);
-            // Files that have no statistics for the column are silently left out of the partition's
+            // Hudi leaves a file without statistics for the column out of the partition's record, which then counts fewer values than keys.
             if (rows != null && values != null && rows.valueCount() == values.valueCount() && !values.possibleValues(column.type()).overlaps(domain)) {
                 excluding.put(partition, column);
             }
@@ -90,7 +93,8 @@ record PartitionStats(MetadataTable metadata, ActiveWrites writes, Function<Set<
     }
 
     /**
-     * A column can have left the list and come back. Its record is current if the partition's newest file has statistics for it, as one write makes both.
+     * Returns the partitions whose excluding record is current. A column that was taken off the list and put back can have a stale one.
+     * One write makes the statistics of a file and of its partition, so the record is current if the partition's newest file has statistics for the column.
      */
     private Set<String> confirmed(Index columnStats, SetMultimap<String, ScanColumn> excluding)
     {
@@ -107,7 +111,8 @@ record PartitionStats(MetadataTable metadata, ActiveWrites writes, Function<Set<
     }
 
     /**
-     * Only a change to text changes the order of values, and Hudi then unites bounds of both orders. The schemas of archived writes are not at hand.
+     * Says whether all files of a partition order the column's values alike. After a column becomes text, Hudi unites bounds of two orders.
+     * The schemas of archived writes are not read, so a file that they wrote leaves the order in doubt.
      */
     private boolean hasOneOrder(ScanColumn column, Set<ScanColumn> retyped, List<FileSlice> slices)
     {
@@ -117,7 +122,7 @@ record PartitionStats(MetadataTable metadata, ActiveWrites writes, Function<Set<
     }
 
     /**
-     * As a slice of that file alone.
+     * Returns the newest file of the slices, as a slice of its own.
      */
     private static FileSlice newestFile(List<FileSlice> slices)
     {

@@ -16,7 +16,7 @@ package io.hudimor.reader.index;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * What the planning of one scan did. Thread-safe.
+ * Counts what the planning of one scan did. Thread-safe.
  */
 public final class PlanMetrics
 {

@@ -16,6 +16,8 @@ package io.hudimor.reader.index;
 import io.hudimor.reader.slice.FileSlice;
 
 /**
- * @param baseLacksKeys an index says that the base file has none of the wanted keys, so it matters only if the logs mention one
+ * A slice that a scan must read.
+ *
+ * @param baseLacksKeys is true if an index says that the base file has none of the wanted keys, so that it is opened only if the logs mention one
  */
 public record PlannedSlice(FileSlice slice, boolean baseLacksKeys) {}

@@ -47,7 +47,7 @@ final class RecordIndex
 
     private static final Pattern PARTITIONED_FILE_ID = Pattern.compile("record-index-([^-]+)-\\d+-\\d+");
     private static final CharMatcher ESCAPED = CharMatcher.inRange('\0', '\u001F').or(CharMatcher.anyOf("\u007F\"#%'*/:=?\\{[]^_-"));
-    private static final Payload<FileGroupId> LOCATIONS = new Locations();
+    private static final EntryDecoder<FileGroupId> LOCATIONS = new LocationDecoder();
 
     private RecordIndex() {}
 
@@ -62,7 +62,7 @@ final class RecordIndex
     }
 
     /**
-     * Has only the partitions in which every key has an entry.
+     * Returns the file groups of the keys by partition, for those partitions in which every key has an entry.
      */
     static Map<String, Set<FileGroupId>> locate(Index partitioned, RecordKeys keys, Set<String> partitions)
     {
@@ -98,8 +98,8 @@ final class RecordIndex
                 .collect(joining());
     }
 
-    private static final class Locations
-            implements Payload<FileGroupId>
+    private static final class LocationDecoder
+            implements EntryDecoder<FileGroupId>
     {
         private static final List<ScanColumn> COLUMNS =
                 MetadataRecords.columns("recordIndexMetadata", "partitionName", "fileIdEncoding", "fileId", "fileIdHighBits", "fileIdLowBits", "fileIndex");

@@ -45,12 +45,12 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 /**
  * The record keys that rows matching a predicate can have.
  *
- * @param spellings for each key, the texts that writers may have given it
+ * @param spellings has, for each key, the texts that writers may have given it
  */
 public record RecordKeys(List<Set<String>> spellings)
 {
     /**
-     * Those that all writers spell alike.
+     * The types whose values all writers spell alike.
      */
     static final Set<HudiType> PLAIN_TYPES = ImmutableSet.of(Scalar.STRING, Scalar.INT, Scalar.LONG);
 
@@ -62,8 +62,8 @@ public record RecordKeys(List<Set<String>> spellings)
     }
 
     /**
-     * Empty unless the predicate lists a limited number of keys, by the stored key or by its fields.
-     * The latter takes a table whose stored keys follow from their fields, which only its owner can know.
+     * Returns the keys that the predicate lists, by the stored key or by its fields, or empty if it lists none or too many.
+     * A caller may pass conditions on the fields only if the user has declared that stored keys follow from them.
      */
     public static Optional<RecordKeys> of(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
@@ -79,20 +79,20 @@ public record RecordKeys(List<Set<String>> spellings)
     }
 
     /**
-     * The same predicate, with what its conditions on the key's fields imply for the record key, if the stored keys follow from their fields.
+     * Adds to a predicate what its conditions on the key's fields imply for the record key. The stored keys must follow from their fields.
      */
     public static TupleDomain<ScanColumn> narrow(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
-        return of(table, predicate)
-                .map(keys -> Domain.create(ValueSet.copyOf(VARCHAR, keys.texts().stream().map(Slices::utf8Slice).collect(toImmutableList())), false))
-                .or(() -> rangeOfBareText(table, predicate))
-                .map(keys -> predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(RECORD_KEY_COLUMN, keys))))
-                .orElse(predicate);
+        Domain keys = of(table, predicate).map(RecordKeys::toDomain).orElseGet(() -> rangeOfBareText(table, predicate));
+        return predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(RECORD_KEY_COLUMN, keys)));
     }
 
     /**
-     * A scan of no columns that passes only the keys of the slice's logs through the merge. Empty if the scan lists no keys.
+     * Returns a scan of no columns that passes only the keys of the slice's logs through the merge, or empty if the scan lists no keys.
+     *
+     * @deprecated Use {@link io.hudimor.reader.read.SliceReaders#openIfLogsMentionKeys}.
      */
+    @Deprecated
     public static Optional<SliceScan> probeOfLogs(SliceScan scan)
     {
         FileSlice slice = scan.slice();
@@ -106,13 +106,18 @@ public record RecordKeys(List<Set<String>> spellings)
                 TupleDomain.all()));
     }
 
+    private Domain toDomain()
+    {
+        return Domain.create(ValueSet.copyOf(VARCHAR, texts().stream().map(Slices::utf8Slice).collect(toImmutableList())), false);
+    }
+
     Set<String> texts()
     {
         return spellings.stream().flatMap(Set::stream).collect(toImmutableSet());
     }
 
     /**
-     * For each value that the predicate allows, the texts that writers may have given it.
+     * Returns, for each value of a column that the predicate allows, the texts that writers may have given it. Returns empty unless the values are few.
      */
     static Optional<List<Set<String>>> valueTexts(ScanColumn column, TupleDomain<ScanColumn> predicate)
     {
@@ -121,10 +126,12 @@ public record RecordKeys(List<Set<String>> spellings)
             return Optional.empty();
         }
         ValueSet values = domain.getValues();
-        // The engine turns a list of consecutive numbers into a range
-        return (values.isDiscreteSet() ? Optional.<Collection<Object>>of(values.getDiscreteSet()) : values.tryExpandRanges(MAX_KEYS))
-                .filter(listed -> listed.size() <= MAX_KEYS)
-                .map(listed -> listed.stream().map(value -> RecordKeyFormat.valueTexts(column.type(), value)).collect(toImmutableList()));
+        // The engine turns a list of consecutive numbers into a range.
+        Optional<Collection<Object>> listed = values.isDiscreteSet() ? Optional.of(values.getDiscreteSet()) : values.tryExpandRanges(MAX_KEYS);
+        if (listed.isEmpty() || listed.get().size() > MAX_KEYS) {
+            return Optional.empty();
+        }
+        return Optional.of(listed.get().stream().map(value -> RecordKeyFormat.valueTexts(column.type(), value)).collect(toImmutableList()));
     }
 
     private static Optional<List<Set<String>>> fromFields(TableLayout table, TupleDomain<ScanColumn> predicate)
@@ -148,15 +155,20 @@ public record RecordKeys(List<Set<String>> spellings)
                 .collect(toImmutableList()));
     }
 
-    private static Optional<Domain> rangeOfBareText(TableLayout table, TupleDomain<ScanColumn> predicate)
+    /**
+     * Returns the predicate's domain of the key's only field if the key is that field's text, and all keys otherwise.
+     */
+    private static Domain rangeOfBareText(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
         RecordKeyFormat format = new RecordKeyFormat(table.properties());
         if (!table.properties().storesRecordKeys() || !format.isBareValue()) {
-            return Optional.empty();
+            return Domain.all(VARCHAR);
         }
-        return table.schema().column(format.fields().getFirst())
-                .filter(column -> column.type() == Scalar.STRING)
-                .flatMap(column -> predicate.getDomains().map(domains -> domains.get(column)))
-                .filter(domain -> !domain.isNullAllowed() && !domain.getValues().isAll());
+        Optional<ScanColumn> field = table.schema().column(format.fields().getFirst());
+        if (field.isEmpty() || field.get().type() != Scalar.STRING) {
+            return Domain.all(VARCHAR);
+        }
+        Domain domain = predicate.getDomain(field.get(), VARCHAR);
+        return domain.isNullAllowed() || domain.getValues().isAll() ? Domain.all(VARCHAR) : domain;
     }
 }

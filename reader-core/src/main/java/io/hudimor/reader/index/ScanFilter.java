@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What the rows of a scan must match.
+ * The conditions that the rows of a scan must meet, and the premises under which indexes may use them.
  *
- * @param lowerCase for some text columns, what {@code lower} of them must be one of
- * @param withLogs false for base files alone
- * @param keysFollowFields whether the user declares that every stored key is spelled from the values that its fields have now
+ * @param lowerCase has, for some text columns, the texts that {@code lower} of the column must be one of
+ * @param withLogs is false for a scan of base files alone
+ * @param keysFollowFields is true if the user declares that every stored key is spelled from the values that its fields have now
  */
 public record ScanFilter(TupleDomain<ScanColumn> predicate, Map<ScanColumn, Set<String>> lowerCase, boolean withLogs, boolean keysFollowFields)
 {

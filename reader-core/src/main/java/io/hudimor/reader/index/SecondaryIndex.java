@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.index;
 
+import java.util.Map;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import io.hudimor.reader.hfile.HFileReader;
@@ -44,16 +46,17 @@ final class SecondaryIndex
     private static final int MAX_KEYS = 10_000;
     private static final Pattern SPECIAL = Pattern.compile("[\\\\$]");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(.)", Pattern.DOTALL);
-    private static final Payload<Boolean> ENTRIES = new Entries();
+    private static final EntryDecoder<Boolean> ENTRIES = new PresenceDecoder();
 
     private SecondaryIndex() {}
 
     /**
-     * Empty if the keys are too many to be worth it, or if a value has none, which proves nothing.
+     * Returns the keys of the rows that hold the values, or empty if they are too many to look up.
+     * The result is also empty if a value has no entry, since Hudi can lose entries.
      */
     static Optional<RecordKeys> keysOf(Index index, IndexDefinition definition, Set<String> values)
     {
-        // Releases differ on how to escape it
+        // Releases of Hudi differ in how they escape a NUL character.
         if (values.stream().anyMatch(value -> value.indexOf('\0') >= 0)) {
             return Optional.empty();
         }
@@ -63,9 +66,11 @@ final class SecondaryIndex
                 .filter(prefix -> !routesByValue || Index.route(index.groups(), prefix).fileId().equals(group.fileId()))
                 .map(prefix -> HFileReader.prefixRange(utf8Slice(prefix)))
                 .collect(toImmutableList()));
-        return index.scan(ENTRIES, ranges, MAX_KEYS)
-                .filter(entries -> entries.size() <= MAX_KEYS)
-                .flatMap(entries -> recordKeys(ImmutableSortedSet.copyOf(entries.keySet()), prefixes));
+        Optional<Map<String, Boolean>> entries = index.scan(ENTRIES, ranges, MAX_KEYS);
+        if (entries.isEmpty() || entries.get().size() > MAX_KEYS) {
+            return Optional.empty();
+        }
+        return recordKeys(ImmutableSortedSet.copyOf(entries.get().keySet()), prefixes);
     }
 
     private static Optional<RecordKeys> recordKeys(NavigableSet<String> entries, List<String> prefixes)
@@ -83,8 +88,8 @@ final class SecondaryIndex
         return Optional.of(new RecordKeys(keys));
     }
 
-    private static final class Entries
-            implements Payload<Boolean>
+    private static final class PresenceDecoder
+            implements EntryDecoder<Boolean>
     {
         private static final List<ScanColumn> COLUMNS = MetadataRecords.columns("SecondaryIndexMetadata", "isDeleted");
 

@@ -51,9 +51,9 @@ public final class SlicePruner
     private final Optional<Buckets> buckets;
 
     /**
-     * @param metadata empty to use no index but the buckets
-     * @param filter whose predicate some row could match
-     * @param slicesOf all the latest slices of some partitions
+     * @param metadata is empty if only buckets may prune
+     * @param filter must have a predicate that some row could match
+     * @param slicesOf gives all the latest slices of some partitions
      */
     public SlicePruner(
             Storage storage,
@@ -87,7 +87,7 @@ public final class SlicePruner
     }
 
     /**
-     * @param all the slices of some whole partitions
+     * @param all must have every slice of each of its partitions
      */
     public List<PlannedSlice> prune(List<FileSlice> all)
     {
@@ -103,10 +103,7 @@ public final class SlicePruner
         dropByStats(slices, SliceStats.COLUMN_STATS, withStats, Counter.SLICES_PRUNED_BY_COLUMN_STATS);
         filter.lowerCase().forEach((column, texts) -> dropByLowerCase(slices, column, texts));
 
-        Set<FileGroupId> notInFilter = keys.keys()
-                .filter(_ -> !keys.knowsEveryKey() && !slices.isEmpty())
-                .flatMap(wanted -> read(BloomIndex.NAME, index -> BloomIndex.lacking(index, slices, wanted)))
-                .orElse(ImmutableSet.of());
+        Set<FileGroupId> notInFilter = ruledOutByBloomFilters(keys, slices);
         drop(slices, Counter.SLICES_PRUNED_BY_BLOOM_FILTER, slice -> slice.logs().isEmpty() && notInFilter.contains(FileGroupId.of(slice)));
 
         List<PlannedSlice> planned = slices.stream()
@@ -125,6 +122,14 @@ public final class SlicePruner
     private static boolean prunesByStats(TableLayout table, ScanColumn column)
     {
         return IndexTrust.hasTrustedStats(table, column) && !table.partitions().isSpelledByFolders(column);
+    }
+
+    private Set<FileGroupId> ruledOutByBloomFilters(KeyLocator keys, List<FileSlice> slices)
+    {
+        if (keys.keys().isEmpty() || keys.knowsEveryKey() || slices.isEmpty()) {
+            return ImmutableSet.of();
+        }
+        return read(BloomIndex.NAME, index -> BloomIndex.lacking(index, slices, keys.keys().get())).orElse(ImmutableSet.of());
     }
 
     private void dropByLowerCase(List<FileSlice> slices, ScanColumn column, Set<String> texts)
@@ -158,6 +163,9 @@ public final class SlicePruner
 
     private <T> Optional<T> read(String name, Function<Index, T> reader)
     {
-        return trust.filter(rules -> rules.trusts(name)).flatMap(rules -> rules.metadata().read(name, reader));
+        if (trust.isEmpty() || !trust.get().trusts(name)) {
+            return Optional.empty();
+        }
+        return trust.get().metadata().read(name, reader);
     }
 }

@@ -34,7 +34,7 @@ import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 
 /**
- * What an index of statistics has on some columns in the files of some slices.
+ * The statistics of some columns in the files of some slices, from {@code column_stats} or from an expression index.
  */
 final class SliceStats
 {
@@ -53,11 +53,11 @@ final class SliceStats
         for (FileSlice slice : slices) {
             slice.files().forEach(file -> columnKeys.keySet().forEach(column -> keys(column, slice, file).forEach(keys::add)));
         }
-        this.stats = index.lookUp(ColumnStats.PAYLOAD, keys);
+        this.stats = index.lookUp(ColumnStats.DECODER, keys);
     }
 
     /**
-     * United over all files, as a merged row can take each column from another.
+     * Returns the values that a column can hold in any file of the slice. Files are not tested one by one, as a merged row can take each column from another file.
      */
     Domain possibleValues(FileSlice slice, ScanColumn column)
     {
@@ -68,15 +68,19 @@ final class SliceStats
     }
 
     /**
-     * Empty unless the statistics cover all rows of the file.
+     * Returns a column's statistics in one file, or empty unless they cover all its rows.
      */
     Optional<ColumnStats> find(FileSlice slice, ListedFile file, ScanColumn column)
     {
-        Optional<Long> rows = stored(RECORD_KEY_COLUMN, slice, file).map(ColumnStats::valueCount);
-        return stored(column, slice, file)
-                // No values may also mean a type that Hudi keeps no statistics of
-                .filter(found -> rows.map(count -> count == found.valueCount()).orElse(found.valueCount() > 0))
-                .filter(found -> writes.isWholeFile(slice, file, found.valueCount()));
+        Optional<ColumnStats> found = stored(column, slice, file);
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        long values = found.get().valueCount();
+        Optional<ColumnStats> recordKeys = stored(RECORD_KEY_COLUMN, slice, file);
+        // Hudi counts no values for a type that it keeps no statistics of, so only the keys can show that a file has no rows.
+        boolean countsAllRows = recordKeys.isPresent() ? recordKeys.get().valueCount() == values : values > 0;
+        return countsAllRows && writes.isWholeFile(slice, file, values) ? found : Optional.empty();
     }
 
     private Optional<ColumnStats> stored(ScanColumn column, FileSlice slice, ListedFile file)

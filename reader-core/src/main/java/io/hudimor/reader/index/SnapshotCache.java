@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.index;
 
+import io.airlift.slice.SizeOf;
+import io.hudimor.reader.storage.ListedFile;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
@@ -28,6 +32,7 @@ import io.trino.cache.SafeCaches;
 import io.trino.filesystem.Location;
 import org.jspecify.annotations.Nullable;
 
+import java.util.AbstractMap.SimpleEntry;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -42,17 +47,28 @@ import static java.lang.Math.min;
  */
 public final class SnapshotCache
 {
-    private static final int ENTRY_BYTES = 256;
-    private static final int INSTANT_BYTES = 400;
+    private static final int ENTRY_SIZE = instanceSize(SimpleEntry.class) + instanceSize(ScopedKey.class) + instanceSize(Weighed.class);
+    private static final int INSTANT_SIZE = instanceSize(TimelineInstant.class) + instanceSize(ListedFile.class);
     private static final int MAX_KEPT_LOG_BYTES = 16 << 20;
-    // Larger ones are sought in, and their blocks have a cache of their own
+    // A larger base file is read block by block, through the cache of HFile blocks.
     private static final int MAX_KEPT_BASE_FILE_BYTES = 256 << 10;
     private static final int MIN_FILES_THAT_FIT = 8;
 
     private final long maximumBytes;
     private final Cache<Object, Weighed> cache;
 
-    private record TableState(Location table, TableProperties properties, List<TimelineInstant> instants) {}
+    private record TableState(Location table, TableProperties properties, List<TimelineInstant> instants)
+    {
+        long retainedBytes()
+        {
+            return estimatedSizeOf(properties.values(), SizeOf::estimatedSizeOf, SizeOf::estimatedSizeOf)
+                    + estimatedSizeOf(instants, instant -> INSTANT_SIZE
+                    + estimatedSizeOf(instant.time())
+                    + estimatedSizeOf(instant.action())
+                    + estimatedSizeOf(instant.rangeTime())
+                    + estimatedSizeOf(instant.file().path()));
+        }
+    }
 
     private record ScopedKey(Object token, Object key) {}
 
@@ -63,11 +79,11 @@ public final class SnapshotCache
     public SnapshotCache(DataSize maximumSize)
     {
         maximumBytes = maximumSize.toBytes();
-        // With several segments, each would refuse an entry larger than its share
+        // The cache has one segment, as each of several would refuse an entry larger than its share.
         cache = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(maximumSize.toBytes())
-                .weigher((Object _, Weighed entry) -> Ints.saturatedCast(ENTRY_BYTES + entry.bytes()))
+                .weigher((Object _, Weighed entry) -> Ints.saturatedCast(ENTRY_SIZE + entry.bytes()))
                 .recordStats());
     }
 
@@ -84,12 +100,12 @@ public final class SnapshotCache
     }
 
     /**
-     * The same file, read through this cache if it is worth keeping.
+     * Returns the same file, which is read through this cache if it is small enough to keep.
      */
     FileBytes keeping(FileBytes file)
     {
         long limit = min(maximumBytes / MIN_FILES_THAT_FIT, file.name().endsWith(".hfile") ? MAX_KEPT_BASE_FILE_BYTES : MAX_KEPT_LOG_BYTES);
-        return file.length() < limit ? new KeptFile(file, this) : file;
+        return file.length() < limit ? new CachedFile(file, this) : file;
     }
 
     Slice content(FileBytes file)
@@ -106,7 +122,7 @@ public final class SnapshotCache
     private Object newToken(TableState state)
     {
         Object token = new Object();
-        cache.put(state, new Weighed(token, (long) INSTANT_BYTES * (state.instants().size() + state.properties().values().size())));
+        cache.put(state, new Weighed(token, state.retainedBytes()));
         return token;
     }
 
@@ -116,7 +132,7 @@ public final class SnapshotCache
     public final class Scope
     {
         private final TableState state;
-        // Stands for the state in keys, as it is much cheaper to compare
+        // Cache keys hold this token in place of the state, which is costly to compare.
         private final Object token;
 
         private Scope(TableState state, Object token)
@@ -131,7 +147,7 @@ public final class SnapshotCache
         }
 
         /**
-         * Loads outside the cache, so that no query waits on, or fails with, the read of another.
+         * Returns the cached value, or loads it. The load takes no lock, so that no query waits on, or fails with, the read of another.
          */
         public <T> T get(Object key, Supplier<T> loader, ToLongFunction<T> weigher)
         {
@@ -156,7 +172,7 @@ public final class SnapshotCache
         }
 
         /**
-         * Makes later queries start afresh.
+         * Hides this scope's entries from later queries.
          */
         void forget()
         {

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.index;
 
+import java.util.LinkedHashMap;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.hudimor.reader.read.TableLayout;
@@ -42,11 +46,13 @@ import static java.lang.Math.max;
  */
 public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns)
 {
+    private static final int INSTANCE_SIZE = instanceSize(TableEstimate.class);
+    private static final int COLUMN_SIZE = instanceSize(ColumnEstimate.class) + 2 * instanceSize(OptionalDouble.class);
     private static final int MAX_FILES_WITH_STATS = 200;
     private static final int MAX_COLUMNS_WITH_STATS = 40;
 
     /**
-     * @param values all values, where they are unknown
+     * @param values is the set of all values if the column's range is unknown
      */
     public record ColumnEstimate(OptionalDouble nullsFraction, OptionalDouble distinctValues, ValueSet values) {}
 
@@ -56,10 +62,10 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
     }
 
     /**
-     * Empty if nothing says how many rows a file has.
+     * Estimates a table from a sample, or returns empty if neither commits nor statistics count the rows of any file.
      *
-     * @param sample the slices of some whole partitions
-     * @param scale how many times larger the table is than the sample
+     * @param sample must have every slice of each of its partitions
+     * @param scale says how many times larger the table is than the sample
      */
     public static Optional<TableEstimate> of(Optional<MetadataTable> metadata, TableLayout table, ActiveWrites writes, List<FileSlice> sample, double scale)
     {
@@ -71,20 +77,36 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
         List<FileSlice> described = firstFiles(sample);
         Optional<SliceStats> stats = metadata.flatMap(indexes -> indexes.read(SliceStats.COLUMN_STATS, index -> new SliceStats(index, writes, withStats, described)));
 
-        return rows(writes, stats, described, sample).map(sampled -> {
-            double rows = sampled * scale;
-            boolean complete = scale == 1 && described.size() == sample.size();
-            return new TableEstimate(rows, Maps.toMap(columns, column -> {
-                Optional<SliceStats> known = stats.filter(_ -> withStats.contains(column));
-                ValueSet values = known.filter(_ -> complete)
-                        .flatMap(found -> described.stream().map(slice -> found.possibleValues(slice, column).getValues()).reduce(ValueSet::union))
-                        .orElseGet(() -> ValueSet.all(trinoType(column.type())));
-                return new ColumnEstimate(
-                        isKey(table, column) ? OptionalDouble.of(0) : known.map(found -> nullsFraction(found, described, column)).orElse(OptionalDouble.empty()),
-                        isKey(table, column) ? OptionalDouble.of(rows) : distinctPartitionValues(table, column, sample, scale),
-                        values);
-            }));
-        });
+        Optional<Double> sampledRows = rows(writes, stats, described, sample);
+        if (sampledRows.isEmpty()) {
+            return Optional.empty();
+        }
+        double rows = sampledRows.get() * scale;
+        boolean describesAllFiles = scale == 1 && described.size() == sample.size();
+
+        Map<ScanColumn, ColumnEstimate> estimates = new LinkedHashMap<>();
+        for (ScanColumn column : columns) {
+            OptionalDouble nulls = OptionalDouble.empty();
+            ValueSet values = ValueSet.all(trinoType(column.type()));
+            if (stats.isPresent() && withStats.contains(column)) {
+                nulls = nullsFraction(stats.get(), described, column);
+                if (describesAllFiles) {
+                    values = described.stream().map(slice -> stats.get().possibleValues(slice, column).getValues()).reduce(ValueSet::union).orElse(values);
+                }
+            }
+            if (isKey(table, column)) {
+                estimates.put(column, new ColumnEstimate(OptionalDouble.of(0), OptionalDouble.of(rows), values));
+            }
+            else {
+                estimates.put(column, new ColumnEstimate(nulls, distinctPartitionValues(table, column, sample, scale), values));
+            }
+        }
+        return Optional.of(new TableEstimate(rows, estimates));
+    }
+
+    public long retainedBytes()
+    {
+        return INSTANCE_SIZE + estimatedSizeOf(columns, column -> estimatedSizeOf(column.dottedPath()), estimate -> COLUMN_SIZE + estimate.values().getRetainedSizeInBytes());
     }
 
     private static List<FileSlice> firstFiles(List<FileSlice> slices)
@@ -139,17 +161,17 @@ public record TableEstimate(double rows, Map<ScanColumn, ColumnEstimate> columns
 
     private static OptionalDouble nullsFraction(SliceStats stats, List<FileSlice> slices, ScanColumn column)
     {
-        return slices.stream()
-                .flatMap(slice -> stats.find(slice, slice.firstFile(), column).stream())
-                .reduce(ColumnStats::plus)
-                .filter(total -> total.valueCount() > 0)
-                .map(total -> OptionalDouble.of(clamp((double) total.nullCount() / total.valueCount(), 0, 1)))
-                .orElse(OptionalDouble.empty());
+        List<ColumnStats> files = slices.stream().flatMap(slice -> stats.find(slice, slice.firstFile(), column).stream()).collect(toImmutableList());
+        long values = files.stream().mapToLong(ColumnStats::valueCount).sum();
+        if (values <= 0) {
+            return OptionalDouble.empty();
+        }
+        return OptionalDouble.of(clamp((double) files.stream().mapToLong(ColumnStats::nullCount).sum() / values, 0, 1));
     }
 
     private static OptionalDouble distinctPartitionValues(TableLayout table, ScanColumn column, List<FileSlice> sample, double scale)
     {
-        // Of several levels, a sample does not show which one the other partitions differ in
+        // With several partition fields, a sample does not show in which field the other partitions differ.
         if (!table.partitions().isPartitionColumn(column) || (scale > 1 && table.partitions().fields().size() > 1)) {
             return OptionalDouble.empty();
         }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -60,7 +62,6 @@ import static java.lang.Math.min;
 public final class SnapshotPlanner
 {
     private static final int SAMPLED_PARTITIONS = 16;
-    private static final int COLUMN_ESTIMATE_BYTES = 500;
 
     private final IndexServices services;
     private final HudiTable table;
@@ -125,7 +126,7 @@ public final class SnapshotPlanner
         return metadata.cache().get(
                 new EstimateKey(filter.predicate(), filter.withLogs(), usesMetadataTable),
                 this::estimateFromSample,
-                _ -> (long) COLUMN_ESTIMATE_BYTES * layout.schema().fields().size() + filter.predicate().getRetainedSizeInBytes(_ -> 0));
+                estimate -> sizeOf(estimate, TableEstimate::retainedBytes) + filter.predicate().getRetainedSizeInBytes(_ -> 0));
     }
 
     IndexHealth indexHealth()

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
- * How the records of one kind of index are decoded, and how those of one key become a value.
+ * Decodes the records of one kind of index, and folds the records of each key into that key's value.
  */
-interface Payload<T>
+interface EntryDecoder<T>
 {
     /**
-     * Of {@link MetadataRecords#SCHEMA}.
+     * Returns the columns of {@link MetadataRecords#SCHEMA} that the decoder reads.
      */
     List<ScanColumn> columns();
 
     /**
-     * Whether a record adds to the older ones. Otherwise only the newest is folded.
+     * Says whether a record adds to the older records of its key. If not, only the newest record is folded.
      */
     default boolean accumulates()
     {
@@ -38,9 +38,9 @@ interface Payload<T>
     }
 
     /**
-     * Returns null for a tombstone. {@code older} may be changed and returned.
+     * Returns the key's value after one more record, or null if that record is a tombstone. It may change and return {@code older}.
      *
-     * @param page whose first channels are {@link #columns}
+     * @param page has {@link #columns} as its first channels
      */
     @Nullable
     T fold(@Nullable T older, Page page, int position);

@@ -19,7 +19,7 @@ import io.hudimor.reader.storage.FileBytes;
 /**
  * A file of a metadata table that is read whole, and only if the cache lacks it.
  */
-record KeptFile(FileBytes file, SnapshotCache cache)
+record CachedFile(FileBytes file, SnapshotCache cache)
         implements FileBytes
 {
     @Override

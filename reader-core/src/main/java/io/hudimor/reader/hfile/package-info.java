@@ -1,0 +1,22 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+/**
+ * Reads the keys and values of HFiles, the sorted files in which Hudi stores its metadata table, and parses Hudi's bloom filters.
+ * <p>
+ * {@link io.hudimor.reader.hfile.HFileReader} opens a file, and its {@link io.hudimor.reader.hfile.HFileScanner} fetches only the blocks that can hold the wanted keys.
+ * Values stay bytes here, and {@code format} decodes them.
+ * <p>
+ * This package may use {@code storage} and {@code error}.
+ */
+package io.hudimor.reader.hfile;
