@@ -87,7 +87,7 @@ public final class SnapshotPlanner
         this.metadata = new MetadataTable(services, table.storage(), table.location(), table.properties(), table.timeline(), metrics);
         this.usesMetadataTable = usesMetadataTable && metadata.isDeclared();
         this.files = new FilesIndex(metadata);
-        // The commits are read beside the metadata table's first files
+        // The planner is made lazily, so that its commits are read in parallel with the metadata table's first files.
         this.planner = new Once<>(() -> new SlicePlanner(table, table.latest(), filter.predicate(), filter.withLogs()));
         this.writes = Suppliers.memoize(() -> new ActiveWrites(table.properties(), table.timeline(), planner.get().commits()));
     }
@@ -98,7 +98,7 @@ public final class SnapshotPlanner
     }
 
     /**
-     * Each batch gives the slices of some partitions.
+     * Returns the batches of the scan, each of which plans the slices of some partitions.
      */
     public List<PlanningBatch<PlannedSlice>> batches()
     {
@@ -109,7 +109,8 @@ public final class SnapshotPlanner
             new IndexOpener(services, metadata, layout, writes).openForScan(filter);
         }
         Optional<List<String>> partitions = matchingPartitions();
-        SlicePruner pruner = new SlicePruner(table.storage(), partitions.filter(_ -> !files.hasRespelledPartitions()).map(_ -> metadata), layout, writes.get(), filter, this::indexedSlices, metrics);
+        boolean prunesByIndexes = partitions.isPresent() && !files.hasRespelledPartitions();
+        SlicePruner pruner = new SlicePruner(table.storage(), prunesByIndexes ? Optional.of(metadata) : Optional.empty(), layout, writes.get(), filter, this::indexedSlices, metrics);
         if (partitions.isEmpty()) {
             return planner.get().batches().stream().map(batch -> batch.andThen(pruner::prune)).collect(toImmutableList());
         }
@@ -119,7 +120,7 @@ public final class SnapshotPlanner
     }
 
     /**
-     * Of the partitions that the filter's predicate allows, from a sample of them.
+     * Estimates the partitions that the filter's predicate allows, from a sample of them.
      */
     public Optional<TableEstimate> estimate()
     {
@@ -164,7 +165,7 @@ public final class SnapshotPlanner
     }
 
     /**
-     * Empty if they must be found by listing.
+     * Returns the partitions that can match the filter, or empty if the metadata table cannot name them and they must be found by listing.
      */
     private Optional<List<String>> matchingPartitions()
     {
@@ -175,7 +176,7 @@ public final class SnapshotPlanner
         if (indexed.isEmpty()) {
             countFallback();
         }
-        // Those that commits wrote are looked at in any case, so that lost files are noticed
+        // Partitions that active commits wrote are included even if the index lacks them, so that lost files are noticed.
         return indexed.map(partitions -> PartitionSearch.matching(metadata.cache(), layout.partitions(), filter.predicate(), () -> Sets.union(partitions, planner.get().writtenPartitions())));
     }
 
@@ -196,7 +197,7 @@ public final class SnapshotPlanner
     }
 
     /**
-     * Empty if the partition must be listed.
+     * Builds a partition's slices from the files index, or returns empty if the partition must be listed.
      */
     private Optional<List<FileSlice>> fromIndex(String partition, @Nullable List<DataFile> indexed)
     {
@@ -204,7 +205,7 @@ public final class SnapshotPlanner
             countFallback();
             return Optional.empty();
         }
-        // Before version 8 a log can grow, and the index does not always have its size
+        // Before table version 8 a log can grow, and the index does not always have its current size.
         if (filter.withLogs() && table.properties().tableVersion().appendsToLogs() && indexed.stream().anyMatch(file -> file.name().kind() != DataFileName.Kind.BASE)) {
             return Optional.empty();
         }
@@ -212,14 +213,14 @@ public final class SnapshotPlanner
             return Optional.of(planner.get().slices(partition, indexed));
         }
         catch (TrinoException _) {
-            // The index disagrees with the commits. A listing shows whether it is the table that is damaged
+            // The index disagrees with the commits. A listing will show whether the table itself is damaged.
             countFallback();
             return Optional.empty();
         }
     }
 
     /**
-     * Only to tell which file groups are live, so the sizes of logs do not matter.
+     * Returns slices that serve only to tell which file groups are live, so stale sizes of logs do not matter.
      */
     private List<FileSlice> indexedSlices(Set<String> partitions)
     {

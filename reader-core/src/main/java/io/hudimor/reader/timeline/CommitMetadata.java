@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.timeline;
 
+import io.airlift.slice.SizeOf;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
@@ -29,11 +34,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a completed write says that it did.
+ * The parts of a completed write's metadata that planning needs.
  *
  * @param filesByPartition base and log files, without change logs, by the folder of their partition
  * @param oldestBase the earliest instant whose base file this write built on
- * @param schema Avro JSON
+ * @param schema the writer's schema, as Avro JSON
  * @param fieldIds the schema-on-read schema
  */
 public record CommitMetadata(
@@ -45,18 +50,18 @@ public record CommitMetadata(
         Optional<String> fieldIds)
 {
     private static final Set<String> TABLE_SERVICES = ImmutableSet.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX");
-    private static final int SHALLOW_BYTES = 400;
-    private static final int WRITTEN_FILE_BYTES = 400;
+    private static final int INSTANCE_SIZE = instanceSize(CommitMetadata.class);
+    private static final int WRITTEN_FILE_INSTANCE_SIZE = instanceSize(WrittenFile.class);
 
     /**
      * @param offset where this write's bytes start, in a log that it appended to
      * @param length the size of the file after this write, or 0 if the commit does not tell
-     * @param records rows and deletes
+     * @param records the number of rows plus the number of deletes
      */
     public record WrittenFile(String name, long offset, long length, long records, long rows, long inserts, Optional<ChangeLogs> changeLogs) {}
 
     /**
-     * @param files with their names as paths
+     * @param files the change logs, whose paths are bare file names
      * @param changes how many rows the write says that it inserted, updated and deleted
      */
     public record ChangeLogs(List<ListedFile> files, long changes) {}
@@ -67,7 +72,7 @@ public record CommitMetadata(
     }
 
     /**
-     * The result packs its files. Of its multimaps, ask for the keys and for single partitions, as other views unpack them all.
+     * Parses a commit into a packed form. Ask its multimaps only for their keys and for single partitions, because other views unpack every file.
      */
     public static CommitMetadata from(StreamedValue commit)
     {
@@ -75,7 +80,7 @@ public record CommitMetadata(
     }
 
     /**
-     * Whether the write only moved rows about. Such a write can carry a stale schema.
+     * Returns whether the write only moved rows between files. Such a write can carry a stale schema.
      */
     public boolean isTableService()
     {
@@ -93,7 +98,7 @@ public record CommitMetadata(
     }
 
     /**
-     * The files of all partitions, which are unpacked one partition at a time.
+     * Returns the files of all partitions, unpacking one partition at a time.
      */
     public Stream<Map.Entry<String, WrittenFile>> files()
     {
@@ -101,7 +106,7 @@ public record CommitMetadata(
     }
 
     /**
-     * A partition that the write touched, and whose path is not that of a folder in the table.
+     * Returns a partition that the write touched and whose path leads out of the table's folder, if there is one.
      */
     public Optional<String> partitionOutsideTable()
     {
@@ -113,9 +118,29 @@ public record CommitMetadata(
 
     public long retainedBytes()
     {
-        long files = filesByPartition instanceof PackedFiles packed ? packed.retainedBytes() : (long) WRITTEN_FILE_BYTES * filesByPartition.size();
-        long replaced = replacedFileIdsByPartition instanceof PackedFileIds packed ? packed.files().retainedBytes() : (long) WRITTEN_FILE_BYTES * replacedFileIdsByPartition.size();
-        return SHALLOW_BYTES + files + replaced + schema.orElse("").length() + fieldIds.orElse("").length();
+        return INSTANCE_SIZE
+                + estimatedSizeOf(operation)
+                + retainedBytesOfFiles()
+                + retainedBytesOfReplacedIds()
+                + sizeOf(oldestBase, SizeOf::estimatedSizeOf)
+                + sizeOf(schema, SizeOf::estimatedSizeOf)
+                + sizeOf(fieldIds, SizeOf::estimatedSizeOf);
+    }
+
+    private long retainedBytesOfFiles()
+    {
+        if (filesByPartition instanceof PackedFiles packed) {
+            return packed.retainedBytes();
+        }
+        return filesByPartition.values().stream().mapToLong(file -> WRITTEN_FILE_INSTANCE_SIZE + estimatedSizeOf(file.name())).sum();
+    }
+
+    private long retainedBytesOfReplacedIds()
+    {
+        if (replacedFileIdsByPartition instanceof PackedFileIds packed) {
+            return packed.files().retainedBytes();
+        }
+        return replacedFileIdsByPartition.values().stream().mapToLong(SizeOf::estimatedSizeOf).sum();
     }
 
     static boolean leadsOutOfTable(String partition)

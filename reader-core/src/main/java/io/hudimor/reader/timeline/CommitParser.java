@@ -32,7 +32,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 
 /**
- * Keeps what planning needs of a commit, while its file is read. No more than the statistics of one written file are unpacked at a time.
+ * Extracts what planning needs from a commit while its file is streamed. The statistics of only one written file are in memory at a time.
  */
 final class CommitParser
 {
@@ -49,7 +49,7 @@ final class CommitParser
             "numUpdateWrites",
             "numDeletes",
             "cdcStats");
-    // Writers put words and zeros where there is no earlier commit
+    // Writers store a word or zeros as prevCommit when there is no earlier commit.
     private static final Pattern REAL_INSTANT = Pattern.compile("[1-9]\\d{13,16}");
 
     private final PackedFiles.Builder files;
@@ -87,13 +87,22 @@ final class CommitParser
     private CommitMetadata build()
     {
         return new CommitMetadata(
-                // Old releases name no operation for a compaction
-                operation.filter(name -> !name.equals("UNKNOWN")).orElse(compacted ? "COMPACT" : "UNKNOWN"),
+                operationName(),
                 files.build(),
                 new PackedFileIds(replaced.build()),
                 oldestBase,
                 text(schemas.path("schema")).filter(schema -> !schema.equals("\"null\"")),
                 text(schemas.path("latest_schema")));
+    }
+
+    private String operationName()
+    {
+        String name = operation.orElse("UNKNOWN");
+        // Old releases name no operation for a compaction.
+        if (name.equals("UNKNOWN") && compacted) {
+            return "COMPACT";
+        }
+        return name;
     }
 
     private static void forEachInPartitions(StreamedValue partitions, BiConsumer<String, StreamedValue> action)
@@ -108,11 +117,12 @@ final class CommitParser
     {
         Optional<String> name = text(stat.path("path")).map(CommitParser::fileName);
         long rows = stat.path("numWrites").asLong();
-        name.ifPresent(found -> files.add(
-                partition,
-                new WrittenFile(found, stat.path("logOffset").asLong(), length(stat), rows + stat.path("numDeletes").asLong(), rows, stat.path("numInserts").asLong(), changeLogs(stat))));
+        if (name.isPresent()) {
+            long records = rows + stat.path("numDeletes").asLong();
+            files.add(partition, new WrittenFile(name.get(), stat.path("logOffset").asLong(), length(stat), records, rows, stat.path("numInserts").asLong(), changeLogs(stat)));
+        }
 
-        // A slice of logs alone can bear the instant of a write that was rolled back
+        // For a slice without a base file, prevCommit can be the instant of a write that was rolled back.
         boolean hadBaseFile = text(stat.path("baseFile")).isPresent() || !name.orElse("").contains(".log.");
         String base = stat.path("prevCommit").asText();
         if (hadBaseFile && (oldestBase.isEmpty() || isBefore(base, oldestBase.get())) && REAL_INSTANT.matcher(base).matches()) {
@@ -121,7 +131,8 @@ final class CommitParser
     }
 
     /**
-     * Before Hudi 0.7, which added {@code logFiles}, a commit names only the log that it began with, and its size can be that of a later one.
+     * Returns the file's length, or 0 if the commit cannot be trusted for it. Before Hudi 0.7, which added {@code logFiles},
+     * a commit names only the first log that it wrote to, but can record the size of a later one.
      */
     private static long length(JsonNode stat)
     {

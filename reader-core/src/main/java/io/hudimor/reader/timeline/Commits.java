@@ -40,7 +40,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 /**
- * The metadata of the completed writes on a timeline, read when first needed. Thread-safe.
+ * Reads the content of the instants on an active timeline. The metadata of a completed write is read when first needed, and then cached. Thread-safe.
  */
 public final class Commits
 {
@@ -71,7 +71,7 @@ public final class Commits
     }
 
     /**
-     * Empty if the file of the write has gone since the timeline was listed.
+     * Returns the write's metadata, or empty if its file has been deleted since the timeline was listed.
      */
     public Optional<CommitMetadata> find(TimelineInstant write)
     {
@@ -84,7 +84,7 @@ public final class Commits
     }
 
     /**
-     * Empty if the file of the instant has gone since the timeline was listed.
+     * Parses the instant's file, or returns empty if it has been deleted since the timeline was listed.
      */
     public <T> Optional<T> parseIfPresent(TimelineInstant instant, Function<StreamedValue, T> parser)
     {
@@ -92,7 +92,7 @@ public final class Commits
     }
 
     /**
-     * What a pending instant set out to do. Empty if it has been rolled back since the timeline was listed.
+     * Returns the plan of a pending instant, or a missing node if the instant has been rolled back since the timeline was listed.
      */
     public JsonNode plan(TimelineInstant pending)
     {
@@ -107,7 +107,7 @@ public final class Commits
     }
 
     /**
-     * Before version 8, only its plan tells a pending clustering from an overwrite.
+     * Returns whether a pending instant is a clustering. Before table version 8, only its plan distinguishes it from an overwrite.
      */
     public boolean isClustering(TimelineInstant pending)
     {
@@ -115,7 +115,7 @@ public final class Commits
     }
 
     /**
-     * The visible writes that are still on the active timeline, in order of requested time.
+     * Returns the metadata of the visible writes on the active timeline, in order of requested time.
      */
     public Map<TimelineInstant, CommitMetadata> getAll(VisibleInstants visible)
     {
@@ -123,7 +123,7 @@ public final class Commits
     }
 
     /**
-     * As {@link #getAll}, with no metadata for the writes whose files have gone since the timeline was listed.
+     * Works like {@link #getAll}, but returns no metadata for a write whose file has been deleted since the timeline was listed.
      */
     public Map<TimelineInstant, Optional<CommitMetadata>> findAll(VisibleInstants visible)
     {
@@ -135,7 +135,7 @@ public final class Commits
         List<TimelineInstant> writes = timeline.completedWrites().stream()
                 .filter(write -> visible.contains(write.time()))
                 .collect(toImmutableList());
-        // A cached commit is not worth a hand-over to another thread
+        // Cached commits are fetched on this thread, which is cheaper than handing them to the executor.
         List<TimelineInstant> uncached = writes.stream()
                 .filter(write -> !files.contains(CommitMetadata.class, timeline.folder(), write.file()))
                 .collect(toImmutableList());

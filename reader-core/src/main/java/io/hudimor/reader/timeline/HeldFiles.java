@@ -28,12 +28,12 @@ import java.util.function.ToLongFunction;
 import static java.util.Objects.requireNonNull;
 
 /**
- * What one transaction has parsed from timeline files, so that it reads each of them once, however little the shared cache keeps. Thread-safe.
+ * Keeps what one transaction has parsed from timeline files, so that the transaction reads each file once even if the shared cache evicts it. Thread-safe.
  */
 public final class HeldFiles
 {
     private final ImmutableFileCache cache;
-    // What is not held gives way when the heap is short, as a listing of columns reads a commit of every table
+    // The references are soft because listing a schema's columns reads a commit of every table, and those need not all fit the heap.
     private final Map<Identity, SoftReference<Object>> parsed = new ConcurrentHashMap<>();
     private final IdentityHashMap<Object, Long> held = new IdentityHashMap<>();
     private boolean counts;
@@ -47,7 +47,7 @@ public final class HeldFiles
     }
 
     /**
-     * What is held counts against the node's limit until {@link #release}.
+     * Returns an instance whose held values count against the node's limit until {@link #release} is called.
      */
     public static HeldFiles counted(ImmutableFileCache cache)
     {
@@ -55,7 +55,7 @@ public final class HeldFiles
     }
 
     /**
-     * For a reader that has no end at which to release it.
+     * Returns an instance that counts nothing, for a caller that has no point at which to call {@link #release}.
      */
     public static HeldFiles uncounted(ImmutableFileCache cache)
     {
@@ -68,7 +68,7 @@ public final class HeldFiles
     }
 
     /**
-     * @param files all that the value follows from
+     * @param files every file that the value is derived from
      */
     public <T> T get(Class<T> kind, Location folder, List<ListedFile> files, Supplier<T> loader, ToLongFunction<T> weigher)
     {
@@ -94,7 +94,7 @@ public final class HeldFiles
     }
 
     /**
-     * The tasks of a cancelled query can go on for a moment, and count no more.
+     * Releases all held values. The tasks of a cancelled query can run on for a moment, so values held after this call are not counted.
      */
     public synchronized void release()
     {

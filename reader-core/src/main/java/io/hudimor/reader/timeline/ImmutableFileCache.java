@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.timeline;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheStats;
 import com.google.common.collect.ImmutableList;
@@ -35,16 +38,16 @@ import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 import static java.util.Objects.requireNonNullElse;
 
 /**
- * Keeps what was parsed from files that never change. A table written anew at the same path does not hit old
- * entries, as a file is known by its length and modification time too.
+ * Keeps what was parsed from files that never change. A table that is recreated at the same path does not hit old
+ * entries, because the key includes each file's length and modification time.
  */
 public final class ImmutableFileCache
 {
-    private static final int ENTRY_OVERHEAD = 512;
-    private static final int LISTED_FILE_BYTES = 128;
+    private static final int ENTRY_INSTANCE_SIZE = instanceSize(Identity.class) + instanceSize(Location.class) + instanceSize(Weighed.class);
+    private static final int LISTED_FILE_INSTANCE_SIZE = instanceSize(ListedFile.class);
 
     private final Cache<Identity, Weighed> cache;
-    // Queries on a table that is too large for the cache still share one copy of its commits
+    // This weak map lets queries on a table that is too large for the cache still share one copy of its commits.
     private final Optional<Map<Identity, Object>> stillInUse;
     private final PlanningMemory memory;
 
@@ -63,8 +66,8 @@ public final class ImmutableFileCache
         this.stillInUse = maximumSize.toBytes() == 0 ? Optional.empty() : Optional.of(new MapMaker().weakValues().makeMap());
         this.cache = EvictableCacheBuilder.newBuilder()
                 .maximumWeight(maximumSize.toBytes())
-                .weigher((Identity key, Weighed entry) -> Ints.saturatedCast(ENTRY_OVERHEAD + (long) LISTED_FILE_BYTES * key.files().size() + entry.bytes()))
-                // Segments would divide the size between them, and turn large entries away
+                .weigher((Identity key, Weighed entry) -> Ints.saturatedCast(retainedBytes(key) + entry.bytes()))
+                // Segments would divide the size between them, and turn large entries away.
                 .concurrencyLevel(1)
                 .shareNothingWhenDisabled()
                 .recordStats()
@@ -81,8 +84,7 @@ public final class ImmutableFileCache
         Identity identity = new Identity(kind, folder, files);
         try {
             return kind.cast(uncheckedCacheGet(cache, identity, () -> {
-                T value = stillInUse.map(values -> values.get(identity)).map(kind::cast).orElseGet(loader);
-                stillInUse.ifPresent(values -> values.put(identity, value));
+                T value = findOrLoad(kind, identity, loader);
                 return new Weighed(value, weigher.applyAsLong(value));
             }).value());
         }
@@ -90,6 +92,28 @@ public final class ImmutableFileCache
             throwIfUnchecked(requireNonNullElse(e.getCause(), e));
             throw e;
         }
+    }
+
+    private <T> T findOrLoad(Class<T> kind, Identity identity, Supplier<T> loader)
+    {
+        if (stillInUse.isEmpty()) {
+            return loader.get();
+        }
+        Object known = stillInUse.get().get(identity);
+        if (known != null) {
+            return kind.cast(known);
+        }
+        T value = loader.get();
+        stillInUse.get().put(identity, value);
+        return value;
+    }
+
+    private static long retainedBytes(Identity identity)
+    {
+        // A location keeps its text twice: whole, and divided into parts.
+        return ENTRY_INSTANCE_SIZE
+                + 2 * estimatedSizeOf(identity.folder().toString())
+                + estimatedSizeOf(identity.files(), file -> LISTED_FILE_INSTANCE_SIZE + estimatedSizeOf(file.path()));
     }
 
     public PlanningMemory memory()

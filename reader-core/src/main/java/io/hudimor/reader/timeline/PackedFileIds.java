@@ -25,7 +25,7 @@ import java.util.Set;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * The ids of the file groups that a commit replaced, packed as the names of files are. Immutable.
+ * The ids of the file groups that a commit replaced, packed in the same way as file names. Immutable.
  */
 final class PackedFileIds
         extends ForwardingSetMultimap<String, String>
@@ -60,7 +60,7 @@ final class PackedFileIds
     }
 
     /**
-     * Unpacks every id, and so serves only the methods that planning does not call.
+     * Unpacks every id. That is slow, so the methods that planning calls are overridden and do not use it.
      */
     @Override
     protected SetMultimap<String, String> delegate()

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.timeline;
 
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.ForwardingListMultimap;
 import com.google.common.collect.ImmutableList;
@@ -43,14 +45,17 @@ import static io.hudimor.reader.timeline.PackedRecords.writeText;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The files of a commit by their partition, in some 40 bytes each. Only the partition that is asked for is unpacked. Immutable.
- * The names in one commit differ mostly in the UUID that they start with, so the rest is stored as its difference from that of the first name.
+ * The files of a commit by partition, packed into about 40 bytes each. Only the partition that is asked for is unpacked. Immutable.
+ * <p>
+ * The file names of one commit differ mostly in their leading UUID. The text after the UUID is therefore stored as its difference
+ * from the same text in the commit's first file name.
  */
 final class PackedFiles
         extends ForwardingListMultimap<String, WrittenFile>
 {
+    private static final int INSTANCE_SIZE = instanceSize(PackedFiles.class);
     private static final Pattern LEADING_UUID = Pattern.compile("(\\.?)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
-    // The byte before each file
+    // One of these tags precedes each file, and says how its name starts.
     private static final int END_OF_PARTITION = 0;
     private static final int NO_UUID = 1;
     private static final int BARE_UUID = 2;
@@ -70,7 +75,7 @@ final class PackedFiles
     }
 
     /**
-     * A partition that is not a folder in the table.
+     * Returns a partition whose path leads out of the table's folder, if there is one.
      */
     Optional<String> outsideTable()
     {
@@ -79,7 +84,7 @@ final class PackedFiles
 
     long retainedBytes()
     {
-        return partitions.retainedBytes() + estimatedSizeOf(firstRest);
+        return INSTANCE_SIZE + partitions.retainedBytes() + estimatedSizeOf(firstRest);
     }
 
     @Override
@@ -133,7 +138,7 @@ final class PackedFiles
     }
 
     /**
-     * Unpacks every file, and so serves only the methods that planning does not call.
+     * Unpacks every file. That is slow, so the methods that planning calls are overridden and do not use it.
      */
     @Override
     protected ListMultimap<String, WrittenFile> delegate()
@@ -187,7 +192,9 @@ final class PackedFiles
                 endPartition();
                 partitions.start(partition);
                 currentPartition = partition;
-                outsideTable = CommitMetadata.leadsOutOfTable(partition) ? Optional.of(partition) : outsideTable;
+                if (CommitMetadata.leadsOutOfTable(partition)) {
+                    outsideTable = Optional.of(partition);
+                }
             }
             SliceOutput output = partitions.output();
             writeName(output, file.name());

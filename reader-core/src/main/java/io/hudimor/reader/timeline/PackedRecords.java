@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.timeline;
 
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceInput;
@@ -27,12 +29,14 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Records in one array, sorted by a key that may repeat. They cost their own bytes and eight more each. Immutable.
+ * Records packed into one array and sorted by a key that may repeat. Each record takes its own bytes plus eight. Immutable.
  */
 final class PackedRecords
 {
+    private static final int INSTANCE_SIZE = instanceSize(PackedRecords.class);
+
     private final Slice data;
-    // A record is the length of its key, the key and a value that says itself where it ends
+    // A record consists of the length of its key, the key, and a self-delimiting value.
     private final int[] starts;
     private final int keyCount;
 
@@ -67,7 +71,7 @@ final class PackedRecords
     }
 
     /**
-     * The records of a key, in the order in which they were added.
+     * Returns the records that have the key, in the order in which they were added.
      */
     IntStream find(String key)
     {
@@ -97,7 +101,7 @@ final class PackedRecords
 
     long retainedBytes()
     {
-        return data.getRetainedSize() + sizeOf(starts);
+        return INSTANCE_SIZE + data.getRetainedSize() + sizeOf(starts);
     }
 
     private Slice keyAt(int start)
@@ -145,7 +149,7 @@ final class PackedRecords
         private final IntArrayList starts = new IntArrayList();
 
         /**
-         * @param file what the records are parsed from
+         * @param file the file that the records are parsed from, for error messages
          */
         Builder(String file)
         {
@@ -153,7 +157,7 @@ final class PackedRecords
         }
 
         /**
-         * Starts a record, whose value is what is then written to {@link #output}.
+         * Starts a record. The caller then writes its value to {@link #output}.
          */
         void start(String key)
         {

@@ -28,13 +28,15 @@ import static java.lang.Math.min;
 
 /**
  * Bounds the heap that timelines take on a coordinator, over all catalogs, tables and queries. Thread-safe.
- * A parse waits for its turn, which comes because a parse never waits for another. A query that holds a result could wait for ever, so it fails instead.
+ * <p>
+ * A parse waits until there is memory for it. That cannot deadlock, because a running parse never waits for another one.
+ * Queries that hold parsed results could wait for each other for ever, so a query that would exceed that limit fails instead.
  */
 public final class PlanningMemory
 {
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
     private static final long MAX_PARSED_BYTES = min(HEAP_BYTES / 32, 1 << 29);
-    // Covers the buffer, and a result that doubles as it grows
+    // This factor covers the read buffer, and a result whose array doubles as it grows.
     private static final int KILOBYTES_PER_KILOBYTE_READ = 4;
     private static final int MIN_PARSE_KILOBYTES = 64;
 
@@ -49,14 +51,14 @@ public final class PlanningMemory
     PlanningMemory(long parsingLimit, long heldLimit)
     {
         int kilobytes = Ints.saturatedCast(parsingLimit >> 10);
-        // One large file must not stop the planning of all other tables
+        // One large file must not stop the planning of all other tables.
         this.maxParseKilobytes = kilobytes - kilobytes / 4;
         this.parsing = new Semaphore(kilobytes, true);
         this.heldLimit = heldLimit;
     }
 
     /**
-     * Refuses a file of which too much would have to be kept.
+     * Fails if the parsed form of one file exceeds the limit for a file.
      */
     public static void checkParsed(String file, long retainedBytes)
     {
@@ -67,12 +69,12 @@ public final class PlanningMemory
     }
 
     /**
-     * Runs a parse once there is memory for it. It must not start or wait for another one.
+     * Runs a parse once there is memory for it. The parse must not start or wait for another one.
      */
     public <T> T whileParsing(long fileLength, Supplier<T> parse)
     {
         int kilobytes = clamp(MIN_PARSE_KILOBYTES + (fileLength >> 10) * KILOBYTES_PER_KILOBYTE_READ, 0, maxParseKilobytes);
-        // Other queries can be waiting for the same result, and must not fail because this one is cancelled
+        // Other queries can be waiting for the same result, and must not fail because this one is cancelled.
         parsing.acquireUninterruptibly(kilobytes);
         try {
             return parse.get();
@@ -91,7 +93,7 @@ public final class PlanningMemory
     }
 
     /**
-     * A value that several queries hold counts once.
+     * Counts a value against the limit. A value that several queries hold is counted once.
      */
     synchronized void hold(Location timeline, Object value, long bytes)
     {
