@@ -60,7 +60,6 @@ final class TestDamagedTables
         return Stream.of(
                 named("CRLF", table -> table.editProperties(text -> text.replace("\n", "\r\n"))),
                 named("byte order mark", table -> table.editProperties(text -> '\uFEFF' + text.replaceAll("(?m)^#.*\n", ""))),
-                named("UTF-16", table -> table.edit(PROPERTIES, bytes -> new String(bytes, UTF_8).getBytes(StandardCharsets.UTF_16))),
                 named("spaces", table -> table.editProperties(text -> text.replaceAll("(?m)^(hoodie\\.table\\.(?:type|version))=(.*)", "$1 = $2 "))),
                 named("properties in backup", table -> Files.move(table.folder().resolve(PROPERTIES), table.folder().resolve(PROPERTIES + ".backup"))),
                 named("metadata table gone", table -> table.delete(".hoodie/metadata")),
@@ -79,6 +78,7 @@ final class TestDamagedTables
         return Stream.of(
                 fails("newer version", "UNSUPPORTED_TABLE: .*version 42", table -> table.setProperties("hoodie.table.version=42")),
                 fails("wrong checksum", "INVALID_METADATA: .*checksum", table -> table.setProperties("hoodie.table.checksum=1")),
+                fails("UTF-16", "INVALID_METADATA: .*saved it as UTF-16", table -> table.edit(PROPERTIES, bytes -> new String(bytes, UTF_8).getBytes(StandardCharsets.UTF_16))),
                 fails("custom merger", "UNSUPPORTED_MERGE: .*1111", table -> table.setProperties("hoodie.record.merge.mode=CUSTOM", "hoodie.record.merge.strategy.id=1111")),
                 fails("log cut short", "CORRUPT_FILE: .*\\.log\\.", table -> table.edit(LOG, bytes -> Arrays.copyOf(bytes, bytes.length - 40))),
                 fails("log emptied", "CORRUPT_FILE: .*\\.log\\.", table -> table.edit(LOG, _ -> new byte[0])),

@@ -91,13 +91,13 @@ record MetadataTimeline(TableProperties properties, Timeline timeline, VisibleIn
                 .filter(time -> !time.startsWith(INITIALIZATION_PREFIX))
                 .findFirst()
                 .orElse(BEFORE_ALL);
-        Set<String> strays = timeline.pendingWritesBefore(firstActive);
+        Set<String> pendingAmongArchived = timeline.pendingWritesBefore(firstActive);
         for (TimelineInstant instant : timeline.instants()) {
-            if (instant.action().equals("compaction") && strays.contains(instant.time())) {
+            if (instant.action().equals("compaction") && pendingAmongArchived.contains(instant.time())) {
                 throw MetadataTable.unusable(location, "archival has passed its compaction %s, which may have completed".formatted(instant.time()));
             }
         }
-        VisibleInstants visible = new VisibleInstants(Sets.difference(timeline.committed().completed(), hidden), firstActive, Optional.empty(), strays);
+        VisibleInstants visible = new VisibleInstants(Sets.difference(timeline.committed().completed(), hidden), firstActive, Optional.empty(), pendingAmongArchived);
         Map<TimelineInstant, CommitMetadata> commits = reader.getAll(visible);
         commits.forEach((write, commit) -> {
             boolean compacts = write.action().equals("commit") || commit.operation().equals("LOG_COMPACT");

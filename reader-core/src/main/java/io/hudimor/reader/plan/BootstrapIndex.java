@@ -74,7 +74,7 @@ final class BootstrapIndex
         Slice value = wrappedBuffer(entries.data(), entries.valueStarts()[0], entries.valueEnds()[0] - entries.valueStarts()[0]);
         JsonNode status = InstantContent.parse(folder.toString(), value).path("bootstrapFileStatus");
         try {
-            // Locations are not escaped
+            // The index stores an escaped URI, while a Location is not escaped.
             URI uri = new URI(status.path("path").path("uri").asText());
             checkArgument(uri.getScheme() != null && uri.getPath() != null);
             Location source = Location.of("%s://%s%s".formatted(uri.getScheme(), nullToEmpty(uri.getAuthority()), uri.getPath()));

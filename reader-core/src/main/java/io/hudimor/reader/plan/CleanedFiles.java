@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.plan;
 
+import java.util.AbstractMap;
+import java.util.UUID;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
@@ -27,12 +32,16 @@ import java.util.function.BiConsumer;
 /**
  * What one run of the cleaner removed, or plans to remove.
  *
- * @param earliestRetained a commit from which the cleaner's policy keeps every version, if the policy goes by commits
+ * @param earliestRetained the commit from which on the cleaner's policy keeps every version, if the policy counts commits
  * @param slicesByPartition the file group and the instant in the name of each removed file
  */
 record CleanedFiles(Optional<String> earliestRetained, SetMultimap<String, SliceId> slicesByPartition)
 {
-    private static final int ENTRY_BYTES = 200;
+    // Each entry is a SliceId with a typical file id and instant time, in a hash table.
+    private static final long ENTRY_BYTES = instanceSize(SliceId.class)
+            + estimatedSizeOf(new UUID(0, 0) + "-0")
+            + estimatedSizeOf("yyyyMMddHHmmssSSS")
+            + instanceSize(AbstractMap.SimpleEntry.class);
 
     /**
      * @param clean the metadata of a completed clean, or the plan of a pending one
@@ -45,7 +54,7 @@ record CleanedFiles(Optional<String> earliestRetained, SetMultimap<String, Slice
             paths.forEachItem(item -> {
                 String path = (item.shape() == StreamedValue.Shape.OBJECT ? item.field("filePath") : item.scalar()).asText();
                 DataFileName.parse(path.substring(path.lastIndexOf('/') + 1)).ifPresent(name -> slices.put(partition, SliceId.of(name)));
-                PlanningMemory.checkParsed(clean.file(), (long) ENTRY_BYTES * slices.size());
+                PlanningMemory.checkParsed(clean.file(), ENTRY_BYTES * slices.size());
             });
         };
         StringBuilder earliest = new StringBuilder();
@@ -67,6 +76,6 @@ record CleanedFiles(Optional<String> earliestRetained, SetMultimap<String, Slice
 
     long retainedBytes()
     {
-        return (long) ENTRY_BYTES * slicesByPartition.size();
+        return ENTRY_BYTES * slicesByPartition.size();
     }
 }

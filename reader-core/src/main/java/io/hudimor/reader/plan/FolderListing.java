@@ -48,14 +48,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
  */
 final class FolderListing
 {
-    // Each folder of a level costs requests of its own, where a recursive listing takes a thousand files in one
+    // Opening a folder costs requests of its own, while a recursive listing returns a thousand files in one request.
     private static final int MAX_FOLDERS_TO_OPEN = 32;
 
     private final HudiTable table;
     private final NavigableSet<String> writtenPartitions;
 
     /**
-     * @param writtenPartitions count as partitions even with no marker or no folder, so that lost files are noticed
+     * @param writtenPartitions paths that count as partitions even if their marker or folder is gone, so that lost files are noticed
      */
     FolderListing(HudiTable table, NavigableSet<String> writtenPartitions)
     {
@@ -64,7 +64,7 @@ final class FolderListing
     }
 
     /**
-     * Folders that together hold every partition. The empty name is the table's own folder.
+     * Returns folders that together hold every partition. The empty name is the table's own folder.
      */
     List<String> folders()
     {
@@ -72,7 +72,7 @@ final class FolderListing
         if (properties.partitionFields().isEmpty() || properties.keyGenerator() == KeyGenerator.NON_PARTITIONED || writtenPartitions.contains("")) {
             return ImmutableList.of("");
         }
-        // A listing of folders shows no files, and the partition whose value is a slash lies in the table's own folder
+        // A partition whose value is a slash lies in the table's own folder. A listing of folders would miss it, so its marker is looked up.
         CompletableFuture<Boolean> isPartition = namesEveryPartition(properties) ? completedFuture(false) : table.listings().isMarked("");
         Set<String> folders = children("", getFutureValue(table.listings().subfolders("")));
         folders.remove(METADATA_FOLDER);
@@ -80,7 +80,7 @@ final class FolderListing
     }
 
     /**
-     * Folders, none inside another, that together hold every partition that the filter allows.
+     * Returns folders, none inside another, that together hold every partition that the filter allows.
      *
      * @param levels how many levels of a path the filter says something about
      */
@@ -99,7 +99,7 @@ final class FolderListing
     }
 
     /**
-     * The files of each partition in or below a folder.
+     * Returns the files of each partition in or below a folder.
      */
     Map<String, List<DataFile>> list(String folder, Listings.Purpose purpose)
     {
@@ -129,11 +129,11 @@ final class FolderListing
     }
 
     /**
-     * Puts its subfolders in the place of each folder, side by side. A folder that is a partition, or another table, stays whole.
+     * Replaces each folder with its subfolders, listing them in parallel. A folder that is itself a partition or another table is kept as it is.
      */
     private List<String> descend(List<String> folders)
     {
-        // A listing of folders shows no files, and a partition with an empty value lies above the others
+        // A partition with an empty value lies one level above the others. A listing of folders would miss it, so markers are looked up.
         Map<String, CompletableFuture<Boolean>> marks = Maps.toMap(folders, table.listings()::isMarked);
         Map<String, CompletableFuture<List<String>>> listings = Maps.toMap(folders, table.listings()::subfolders);
         ImmutableList.Builder<String> below = ImmutableList.builder();
@@ -147,7 +147,7 @@ final class FolderListing
     }
 
     /**
-     * The paths of the folders directly inside, whether they are listed or only written.
+     * Returns the paths of a folder's direct subfolders, both those that were listed and those that only commits name.
      */
     private Set<String> children(String folder, List<String> listedNames)
     {

@@ -110,6 +110,6 @@ final class GroupReplay
 
     private VisibleInstants visible()
     {
-        return new VisibleInstants(writes.stream().map(Write::time).collect(toImmutableSet()), range.horizon(), Optional.empty(), range.table().timeline().committed().strays());
+        return new VisibleInstants(writes.stream().map(Write::time).collect(toImmutableSet()), range.horizon(), Optional.empty(), range.table().timeline().committed().pendingAmongArchived());
     }
 }

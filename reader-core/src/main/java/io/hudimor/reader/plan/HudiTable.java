@@ -57,7 +57,7 @@ import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_RESTORE_IN_PROGRESS;
 
 /**
- * A table as of one listing of its timeline. All that is planned from one instance sees the same commits. Thread-safe.
+ * A table as of one listing of its timeline. Everything that is planned from one instance sees the same commits. Thread-safe.
  */
 public final class HudiTable
 {
@@ -118,7 +118,7 @@ public final class HudiTable
     }
 
     /**
-     * Refuses a time that the table cannot be read at.
+     * Returns the snapshot at a time, or fails if the table can no longer be read at that time.
      *
      * @param time a requested time, which need not be that of an instant
      */
@@ -129,7 +129,7 @@ public final class HudiTable
     }
 
     /**
-     * Refuses a range that a restore or a pending commit makes unsafe to read.
+     * Returns the writes in a range, or fails if a restore or a pending commit makes the range unsafe to read.
      */
     public WriteRange writes(InstantRange range)
     {
@@ -137,7 +137,7 @@ public final class HudiTable
     }
 
     /**
-     * The completed writes of the active timeline.
+     * Returns the completed writes of the active timeline.
      */
     public Map<TimelineInstant, CommitMetadata> activeCommits()
     {
@@ -146,13 +146,14 @@ public final class HudiTable
     }
 
     /**
-     * The visible writes that a snapshot's files are checked against. One that has been archived since the listing counts as any archived write does.
+     * Returns the visible writes that a snapshot's files are checked against. A write that was archived after the timeline was listed
+     * is left out, like any other archived write.
      */
     Map<TimelineInstant, CommitMetadata> commitsToCheck(VisibleInstants visible)
     {
         ImmutableMap.Builder<TimelineInstant, CommitMetadata> found = ImmutableMap.builder();
         commits.findAll(visible).forEach((write, commit) -> {
-            // The metadata table, cut down to this timeline, can still name the file groups that a write replaced
+            // A replacecommit is always kept, because the metadata table as of this timeline can still name the file groups that it replaced.
             if (commit.isPresent() || write.isReplace() || !lateArchival.hasPassed(write)) {
                 found.put(write, commit.orElseGet(() -> fromArchive(write)));
             }
@@ -161,7 +162,7 @@ public final class HudiTable
     }
 
     /**
-     * Of a completed write of this timeline, even if it has been archived since the listing.
+     * Returns the metadata of a completed write of this timeline, even if it has been archived since the listing.
      */
     CommitMetadata commit(TimelineInstant write)
     {
@@ -177,7 +178,7 @@ public final class HudiTable
     }
 
     /**
-     * Cached, so that a query does not go through every partition of every commit.
+     * Returns the partitions that the writes wrote to. The result is cached, so that a query does not visit every partition of every commit.
      */
     NavigableSet<String> writtenPartitions(Map<TimelineInstant, CommitMetadata> writes)
     {
@@ -226,22 +227,23 @@ public final class HudiTable
                         .formatted(location, instant.time()));
             }
         }
-        return new Snapshot(PartitionSample.correct(this, new TableSchemas(this, visible).describe()), visible);
+        return new Snapshot(PartitionSample.correct(this, new SchemaResolver(this, visible).describe()), visible);
     }
 
     /**
-     * The table as it is now, if a clean that this timeline lacks may have removed files before they were listed.
-     * A slice of archived commits would then just be absent.
+     * Returns the table as it is now if a clean that is newer than this timeline may have removed files before they were listed.
+     * Without this check, a removed slice that only archived commits wrote would go unnoticed.
      */
     Optional<HudiTable> cleanedBeforeListing(Iterable<DataFile> files)
     {
-        // The cleaner removes a slice only after a later base file has taken its place
+        // The cleaner removes a slice only after a later base file has taken its place.
         if (Streams.stream(files).map(DataFile::name).noneMatch(name -> name.kind() == DataFileName.Kind.BASE && !timeline.committed().contains(name.instant()))) {
             return Optional.empty();
         }
         Set<String> known = timeline.instants().stream().map(TimelineInstant::time).collect(toImmutableSet());
-        return Optional.of(listAgain())
-                .filter(now -> now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time())));
+        HudiTable now = listAgain();
+        boolean hasNewClean = now.timeline.instants().stream().anyMatch(instant -> instant.action().equals("clean") && !known.contains(instant.time()));
+        return hasNewClean ? Optional.of(now) : Optional.empty();
     }
 
     Storage storage()
@@ -288,8 +290,8 @@ public final class HudiTable
         Set<String> writes = timeline.instants().stream().filter(TimelineInstant::isWrite).map(TimelineInstant::time).collect(toImmutableSet());
         Set<String> unfinished = timeline.instants().stream()
                 .filter(instant -> instant.isReplace() && !(instant.isCompleted() && hasTakenEffect.test(instant)))
-                // Writers take an overwrite before every completed write for archived, and can append to the logs that it began
-                .filter(instant -> !committed.strays().contains(instant.time()) || commits.isClustering(instant))
+                // Writers treat a pending overwrite that is older than every completed write as archived, and can append real records to its logs.
+                .filter(instant -> !committed.pendingAmongArchived().contains(instant.time()) || commits.isClustering(instant))
                 .map(TimelineInstant::time)
                 .collect(toImmutableSet());
         return new ShadowLogs(unfinished, time -> !writes.contains(time) && !committed.contains(time));

@@ -54,7 +54,7 @@ public final class IncrementalPlanner
     }
 
     /**
-     * Each batch gives the slices of one partition.
+     * Returns the batches of the scan, each of which plans the slices of one partition.
      */
     public List<PlanningBatch<FileSlice>> batches(Predicate<String> wantedPartitions)
     {
@@ -70,14 +70,14 @@ public final class IncrementalPlanner
             for (WrittenFile file : commit.filesByPartition().get(partition)) {
                 DataFileName.parse(file.name()).ifPresent(name -> {
                     written.add(name);
-                    // A commit of an old release need not name the log that it wrote, but only one of the same slice
+                    // A commit of an old release may name another log of the same slice instead of the one that it wrote.
                     if (name.kind() == DataFileName.Kind.INLINE_LOG && (file.length() == 0 || !range.table().properties().tableVersion().commitsNameEveryLog())) {
                         unnamedLogs.add(SliceId.of(name));
                     }
                 });
             }
         }
-        // The old bucket of a resize that began before the range has only copies of what the new ones have
+        // If a resize began before the range, its old bucket holds only copies of the records in the new buckets.
         Set<String> replaced = range.earlier().stream()
                 .flatMap(write -> write.commit().replacedFileIdsByPartition().get(partition).stream())
                 .collect(toImmutableSet());

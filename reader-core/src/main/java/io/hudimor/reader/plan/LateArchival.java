@@ -29,7 +29,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
 
 /**
- * Follows the instants whose files went between the listing of a timeline and their reading. Hudi writes an instant to the archive before it deletes its file,
+ * Finds the instants whose files were deleted after the timeline was listed, but before they were read. Hudi writes an instant to the archive before it deletes its file,
  * so a second listing tells archival from a rollback. The query keeps the snapshot of its first listing. Thread-safe.
  */
 final class LateArchival
@@ -44,7 +44,7 @@ final class LateArchival
     }
 
     /**
-     * Whether the active timeline now starts after a write.
+     * Returns whether the active timeline now starts after the write.
      */
     boolean hasPassed(TimelineInstant gone)
     {

@@ -32,7 +32,7 @@ import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 /**
  * Lists the folders of one table for one transaction. What was listed for the optimizer is not listed again for the scan.
- * Any listing will do that came after that of the timeline. Thread-safe.
+ * Reusing a listing is safe because it was made after the timeline was listed. Thread-safe.
  */
 final class Listings
 {
@@ -62,7 +62,7 @@ final class Listings
     }
 
     /**
-     * The names of the folders directly inside.
+     * Returns the names of a folder's direct subfolders.
      */
     CompletableFuture<List<String>> subfolders(String folder)
     {
@@ -70,7 +70,7 @@ final class Listings
     }
 
     /**
-     * Whether a folder has the file that marks a partition.
+     * Returns whether a folder has the file that marks a partition.
      */
     CompletableFuture<Boolean> isMarked(String folder)
     {
@@ -81,13 +81,15 @@ final class Listings
     }
 
     /**
-     * The files at any depth, without those of the table's own metadata folder.
+     * Returns the files at any depth of a folder, without those of the table's own metadata folder.
      */
     List<ListedFile> files(String folder, Purpose purpose)
     {
-        List<ListedFile> files = Optional.ofNullable(sampled.remove(folder))
-                .map(SoftReference::get)
-                .orElseGet(() -> folder.isEmpty() ? storage.listFilesExcept(table, METADATA_FOLDER) : storage.listFiles(table.appendPath(folder)));
+        SoftReference<List<ListedFile>> earlier = sampled.remove(folder);
+        List<ListedFile> files = earlier == null ? null : earlier.get();
+        if (files == null) {
+            files = folder.isEmpty() ? storage.listFilesExcept(table, METADATA_FOLDER) : storage.listFiles(table.appendPath(folder));
+        }
         if (purpose == Purpose.SAMPLE) {
             sampled.put(folder, new SoftReference<>(files));
         }

@@ -49,7 +49,8 @@ import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 
 /**
- * Flink can record a simple or complex key generator and write with the timestamp one. Only stored values show whether its folders spell them.
+ * Checks a sample of stored values against their folders. Flink can record a simple or complex key generator and write with the timestamp one,
+ * so the table's properties do not show whether its folders spell the values of a partition column.
  */
 final class PartitionSample
 {
@@ -75,12 +76,12 @@ final class PartitionSample
     }
 
     /**
-     * Marks the fields that folders are not seen to spell, in the way that Hudi marks those of a timestamp generator.
+     * Returns the descriptor with {@code :TIMESTAMP} added to each partition field that folders are not seen to spell. Hudi uses the same mark.
      */
     static TableDescriptor correct(HudiTable table, TableDescriptor descriptor)
     {
         TableProperties properties = descriptor.properties();
-        // Spark refuses to write with another generator than the recorded one, and never records an Avro one
+        // Spark refuses to write with another generator than the recorded one, and never records an Avro one.
         boolean mayBeFlink = Stream.of("class", "type")
                 .flatMap(kind -> properties.get("hoodie.table.keygenerator." + kind).stream())
                 .anyMatch(generator -> generator.toUpperCase(ENGLISH).contains("AVRO"));
@@ -147,10 +148,10 @@ final class PartitionSample
             for (int channel = 0; channel < columns.size(); channel++) {
                 ScanColumn column = columns.get(channel);
                 Block values = page.getBlock(channel);
-                // A null says nothing, as every generator files it apart
+                // A null is no evidence, because every generator puts nulls in a folder of their own.
                 int[] present = batch.positionsWhere(position -> !values.isNull(position));
                 if (present.length > 0) {
-                    // Where the folder reads as no value, rows show their stored ones in any case
+                    // If the folder's name is no value of the type, its rows show their stored values either way.
                     DomainFilter isSpelled = new DomainFilter(spellings.getOrDefault(column, Domain.all(trinoType(column.type()))));
                     spelled.put(column.dottedPath(), Arrays.stream(present).allMatch(position -> isSpelled.matches(values, position)));
                 }

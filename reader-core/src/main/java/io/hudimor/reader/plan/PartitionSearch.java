@@ -30,7 +30,8 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 
 /**
- * The partitions of a table in runs, each with all the values that its folders give some columns. A filter looks only into the runs that can match. Immutable.
+ * Finds matching partitions without testing each one. The partitions are grouped into runs, and each run stores the union of its folders' values,
+ * so a filter tests only the partitions of the runs that can match. Immutable.
  */
 final class PartitionSearch
 {
@@ -52,7 +53,7 @@ final class PartitionSearch
     }
 
     /**
-     * @param all the partitions of the state that the cache is for, which are asked for only if it lacks them
+     * @param all supplies every partition of the snapshot, and is called only if the runs are not cached
      */
     static List<String> matching(SnapshotCache.Scope cache, PartitionScheme scheme, TupleDomain<ScanColumn> predicate, Supplier<Set<String>> all)
     {

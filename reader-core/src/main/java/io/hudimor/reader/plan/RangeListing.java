@@ -41,7 +41,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.stream.Collectors.toCollection;
 
 /**
- * The files directly in one partition, listed for a range of writes and checked for writes that its archive has lost.
+ * The files directly in one partition, listed for a range of writes. The listing is checked for files of writes that the archive has lost.
  */
 record RangeListing(String partition, List<ListedFile> files, List<DataFile> dataFiles)
 {
@@ -54,10 +54,10 @@ record RangeListing(String partition, List<ListedFile> files, List<DataFile> dat
     {
         ImmutableList.Builder<PlanningBatch<T>> batches = ImmutableList.builder();
         if (range.precedesArchive() || range.mayLackLogWrites()) {
-            // A partition may have been written by lost commits alone
+            // A partition may have been written by lost commits alone.
             FolderListing listing = new FolderListing(range.table(), ImmutableSortedSet.of());
             boolean isPartitioned = !range.table().properties().partitionFields().isEmpty();
-            // The table's own folder can be a partition and hold the others too
+            // The table's own folder can be a partition and hold the others too.
             listing.folders().stream().filter(folder -> !partitions.contains(folder) || (folder.isEmpty() && isPartitioned)).forEach(folder -> batches.add(() -> {
                 Maps.filterKeys(listing.list(folder, Listings.Purpose.SCAN), partition -> wanted.test(partition) && !partitions.contains(partition))
                         .forEach((partition, files) -> checkKnown(range, partition, files));
@@ -81,7 +81,7 @@ record RangeListing(String partition, List<ListedFile> files, List<DataFile> dat
 
     private static void checkKnown(WriteRange range, String partition, List<DataFile> files)
     {
-        // Before version 8 a log is named after the write that opened its slice, and outlives a rollback of that write
+        // Before version 8 a log is named after the write that opened its slice, and outlives a rollback of that write.
         boolean logsProveCommits = range.table().properties().namesLogsByCommit() && !range.table().properties().mayBeUpgraded();
         range.checkKnown(files.stream()
                 .map(DataFile::name)

@@ -34,6 +34,9 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import static io.hudimor.reader.timeline.InstantTimes.earlier;
+import static io.hudimor.reader.timeline.InstantTimes.later;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
 import static io.hudimor.reader.timeline.InstantTimes.isAfter;
@@ -43,7 +46,7 @@ import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.util.Comparator.naturalOrder;
 
 /**
- * How much of a table's past can still be read. A cleaned slice leaves no gap in a listing, so only the cleaner's own records tell.
+ * Works out how much of a table's past can still be read. A listing does not show that a slice was cleaned, so the cleaner's own records are read.
  */
 final class Retention
 {
@@ -59,7 +62,7 @@ final class Retention
         String intactFrom(TimelineInstant clean)
         {
             String policyBound = earliestRetained.orElse(clean.time());
-            return Comparators.min(policyBound, lastEnd.orElse(policyBound));
+            return earlier(policyBound, lastEnd.orElse(policyBound));
         }
     }
 
@@ -71,18 +74,21 @@ final class Retention
     }
 
     /**
+     * Fails if the table cannot be read as of a time.
+     *
      * @param time a requested time
      */
     void checkVersion(String time)
     {
         List<TimelineInstant> writes = table.timeline().completedWrites();
         Optional<String> version = writes.reversed().stream().map(TimelineInstant::time).filter(write -> isAtOrBefore(write, time)).findFirst();
-        // Archived commits can follow a savepointed one
-        boolean isKept = version.filter(write -> write.equals(time) || isAtOrAfter(time, committed.archivedBefore()))
-                .filter(write -> write.equals(writes.getLast().time()) || isSavepoint(write))
-                .isPresent();
-        if (isKept) {
-            return;
+        if (version.isPresent()) {
+            String write = version.get();
+            // Archived commits can follow a savepointed one, so an active write before the archive's end need not be the version at this time.
+            boolean isVersionAtTime = write.equals(time) || isAtOrAfter(time, committed.archivedBefore());
+            if (isVersionAtTime && (write.equals(writes.getLast().time()) || isSavepoint(write))) {
+                return;
+            }
         }
         String intactFrom = intactFrom(time);
         if (isBefore(time, intactFrom)) {
@@ -98,17 +104,18 @@ final class Retention
     }
 
     /**
-     * A requested time from which on no version has lost a file. It can be too early where it is not after {@code wanted}.
+     * Returns a requested time from which on no version has lost a file. Cleans that cannot affect {@code wanted} are not read,
+     * so a result at or before {@code wanted} can be too early.
      */
     String intactFrom(String wanted)
     {
         List<TimelineInstant> cleans = table.timeline().instants().stream().filter(Retention::isClean).collect(toImmutableList());
-        SortedSet<String> bounds = new TreeSet<>(ImmutableSet.of(""));
-        // A clean removes only what had been superseded when it began
+        SortedSet<String> bounds = new TreeSet<>(ImmutableSet.of(BEFORE_ALL));
+        // A clean removes only what had been superseded when it began.
         cleans.stream().filter(clean -> isAfter(clean.time(), wanted)).forEach(clean -> bounds.add(loss(read(clean), commits.get()).intactFrom(clean)));
         if (isAtOrBefore(bounds.last(), wanted) && cleans.stream().allMatch(clean -> isAfter(clean.time(), wanted))) {
             List<TimelineInstant> archived = table.archived().since(wanted, Retention::isClean);
-            // The commits cannot be read while the archive is
+            // The active commits are read first, because a parse of the archive must not start another parse.
             Map<TimelineInstant, CommitMetadata> active = archived.isEmpty() ? ImmutableMap.of() : commits.get();
             table.archived().parse(archived, content -> loss(CleanedFiles.parse(content), active)).forEach((clean, loss) -> bounds.add(loss.intactFrom(clean)));
         }
@@ -117,7 +124,7 @@ final class Retention
 
     private Loss loss(CleanedFiles cleaned, Map<TimelineInstant, CommitMetadata> active)
     {
-        String lastEnd = "";
+        String lastEnd = BEFORE_ALL;
         for (Map.Entry<String, Collection<SliceId>> partition : cleaned.slicesByPartition().asMap().entrySet()) {
             SortedSetMultimap<String, String> ends = sliceEnds(partition.getKey(), active);
             for (SliceId slice : partition.getValue()) {
@@ -127,7 +134,7 @@ final class Retention
                     if (end.isEmpty() && !committed.isArchived(start)) {
                         return new Loss(cleaned.earliestRetained(), Optional.empty());
                     }
-                    lastEnd = Comparators.max(lastEnd, end.orElse(committed.archivedBefore()));
+                    lastEnd = later(lastEnd, end.orElse(committed.archivedBefore()));
                 }
             }
         }
@@ -135,7 +142,7 @@ final class Retention
     }
 
     /**
-     * The active commits that gave each file group of a partition a new base file, or replaced it.
+     * Returns the active commits that gave each file group of a partition a new base file, or replaced it.
      */
     private static SortedSetMultimap<String, String> sliceEnds(String partition, Map<TimelineInstant, CommitMetadata> active)
     {

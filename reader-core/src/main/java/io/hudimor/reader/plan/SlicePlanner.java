@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import java.util.Optional;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -77,7 +79,7 @@ public final class SlicePlanner
     }
 
     /**
-     * Each batch gives the slices of all the partitions in or below one folder.
+     * Returns the batches of the scan, each of which plans the slices of all the partitions in or below one folder.
      */
     public List<PlanningBatch<FileSlice>> batches()
     {
@@ -92,7 +94,7 @@ public final class SlicePlanner
     }
 
     /**
-     * In order of requested time.
+     * Returns the visible commits, in order of requested time.
      */
     Collection<CommitMetadata> commits()
     {
@@ -110,7 +112,7 @@ public final class SlicePlanner
     }
 
     /**
-     * Whether or not the partition matches the predicate.
+     * Builds the slices of a partition, whether or not it matches the predicate.
      */
     List<FileSlice> slices(String partition, List<DataFile> files)
     {
@@ -118,7 +120,7 @@ public final class SlicePlanner
     }
 
     /**
-     * The number of partition fields up to the last one that the predicate prunes by. Each takes at least one level.
+     * Returns the number of partition fields up to the last one that the predicate prunes by. Each field takes at least one level of folders.
      */
     private static int filteredLevels(PartitionScheme scheme, TupleDomain<ScanColumn> predicate)
     {
@@ -137,8 +139,11 @@ public final class SlicePlanner
     private Map<String, List<DataFile>> listFolder(String folder, Listings.Purpose purpose)
     {
         Map<String, List<DataFile>> partitions = listing.get().list(folder, purpose);
-        table.cleanedBeforeListing(Iterables.concat(partitions.values()))
-                .ifPresent(now -> visible.bound().or(() -> visible.completed().stream().max(naturalOrder())).ifPresent(new Retention(now)::checkVersion));
+        Optional<HudiTable> cleaned = table.cleanedBeforeListing(Iterables.concat(partitions.values()));
+        if (cleaned.isPresent()) {
+            Optional<String> version = visible.bound().or(() -> visible.completed().stream().max(naturalOrder()));
+            version.ifPresent(new Retention(cleaned.get())::checkVersion);
+        }
         return partitions;
     }
 

@@ -64,7 +64,7 @@ public final class TableCheck
     private final Findings findings = new Findings();
 
     /**
-     * @param isWhole false if some could not be planned
+     * @param isWhole false if some slices could not be planned
      */
     private record Slices(List<FileSlice> found, boolean isWhole) {}
 
@@ -76,10 +76,10 @@ public final class TableCheck
     }
 
     /**
-     * The worst finding comes first, and there always is one.
+     * Returns at least one finding, with the worst first.
      *
      * @param table throws if the table is refused
-     * @param usesMetadataTable as the session's scans do
+     * @param usesMetadataTable whether the session's scans use the metadata table
      */
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, boolean usesMetadataTable, Instant now)
     {
@@ -113,7 +113,7 @@ public final class TableCheck
     private void checkPendingWrites(Timeline timeline, Instant now)
     {
         for (TimelineInstant instant : timeline.instants()) {
-            // An instant's own time is in a zone that the table need not record
+            // The file's time is used, because an instant's own time is in a zone that the table need not record.
             Instant since = Instant.ofEpochMilli(instant.file().modifiedMillis());
             if (instant.isWrite() && !instant.isCompleted() && since.plus(LONG_PENDING).isBefore(now)) {
                 report(TableFinding.WRITE_PENDING_FOR_LONG, "The %s %s has been pending since %s, which holds up archival and can hold up time travel and range reads. Finish it or roll it back"
@@ -130,7 +130,7 @@ public final class TableCheck
     }
 
     /**
-     * Those with the largest logs come first.
+     * Plans all slices, and orders them with the largest logs first.
      */
     private <T> Slices plan(List<Supplier<List<T>>> tasks, Function<T, FileSlice> toSlice)
     {
@@ -144,7 +144,7 @@ public final class TableCheck
     }
 
     /**
-     * Only the two together can show that a file of an archived commit is lost, from storage or from the index.
+     * Compares the files index with a listing. Nothing else shows that storage or the index has lost a file of an archived commit.
      */
     private void compareWithListing(HudiTable table, Slices indexed)
     {
@@ -160,7 +160,7 @@ public final class TableCheck
     }
 
     /**
-     * Before version 8, a pending write can add or lengthen a slice's logs between two listings.
+     * Returns the files that two listings must agree on. Before version 8 that excludes logs, which a pending write can add or lengthen.
      */
     private static Set<StoredFile> settledFiles(HudiTable table, Slices slices)
     {

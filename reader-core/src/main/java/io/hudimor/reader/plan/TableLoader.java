@@ -42,7 +42,7 @@ public final class TableLoader
     }
 
     /**
-     * Empty if there is no table at this location.
+     * Opens a table, or returns empty if there is none at this location.
      */
     public Optional<HudiTable> load(Storage storage, Location location)
     {
@@ -50,7 +50,7 @@ public final class TableLoader
     }
 
     /**
-     * Empty if there is no table at this location.
+     * Opens a table within a transaction, or returns empty if there is none at this location.
      *
      * @param held from {@link #beginTransaction}
      */
@@ -63,7 +63,7 @@ public final class TableLoader
     }
 
     /**
-     * The caller must release the result when it is done with its tables.
+     * Returns the files that one transaction holds. The caller must release them when it is done with its tables.
      */
     public HeldFiles beginTransaction()
     {

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.format.ColumnarFile;
@@ -42,26 +45,33 @@ import static java.lang.Math.max;
 import static java.util.Comparator.comparing;
 
 /**
- * A file that a commit wrote, opened to learn what only data files tell of a table.
+ * A file that a commit wrote, opened as a sample to learn facts about the table that only its data files hold.
  */
 record WrittenSample(String partition, WrittenFile written, DataFileName name)
 {
     private static final int FILES_PER_WRITE = 3;
-    private static final int FILE_BYTES = 600;
+    private static final int INSTANCE_SIZE = instanceSize(WrittenSample.class) + instanceSize(WrittenFile.class) + instanceSize(DataFileName.class);
     private static final int MAX_FETCHED_BYTES = 256 << 10;
 
-    private record Smallest(List<WrittenSample> files) {}
-
-    /**
-     * The few files to which a write added the least. Those with rows come before those with deletes alone.
-     */
-    static List<WrittenSample> smallest(HudiTable table, TimelineInstant write)
+    private record Smallest(List<WrittenSample> files)
     {
-        return table.cache().get(Smallest.class, table.timeline().folder(), write.file(), () -> choose(table.commit(write)), _ -> FILE_BYTES * FILES_PER_WRITE).files();
+        long retainedBytes()
+        {
+            // A file's name is held twice: whole, and divided into parts.
+            return estimatedSizeOf(files, file -> INSTANCE_SIZE + estimatedSizeOf(file.partition()) + 2 * estimatedSizeOf(file.written().name()));
+        }
     }
 
     /**
-     * Empty if a read fails for a fault of its file, which may have been cleaned. If it is damaged, a scan that needs it says so.
+     * Returns the few files to which a write added the fewest bytes. Files with rows come before files with only deletes.
+     */
+    static List<WrittenSample> smallest(HudiTable table, TimelineInstant write)
+    {
+        return table.cache().get(Smallest.class, table.timeline().folder(), write.file(), () -> choose(table.commit(write)), Smallest::retainedBytes).files();
+    }
+
+    /**
+     * Runs a read, and returns empty if its file is missing or damaged. The file may have been cleaned, and a scan that needs a damaged file reports it.
      */
     static <T> Optional<T> unlessUnreadable(Supplier<Optional<T>> read)
     {
@@ -77,7 +87,7 @@ record WrittenSample(String partition, WrittenFile written, DataFileName name)
     }
 
     /**
-     * Of a base file or a native log.
+     * Opens a base file or a native log.
      */
     ColumnarFile openWhole(HudiTable table)
     {
@@ -100,7 +110,7 @@ record WrittenSample(String partition, WrittenFile written, DataFileName name)
             FileBytes part = region.length() <= MAX_FETCHED_BYTES ? region.fetched() : region;
             Optional<List<LogBlock>> blocks = start == 0 ? Optional.of(scan(part)) : unlessUnreadable(() -> Optional.of(scan(part)));
             if (blocks.isEmpty()) {
-                // No block starts there, so only a walk from the start of the log can find them
+                // No block starts at that offset, so the blocks must be found by walking from the start of the log.
                 start = 0;
                 continue;
             }
@@ -126,7 +136,7 @@ record WrittenSample(String partition, WrittenFile written, DataFileName name)
     }
 
     /**
-     * A block ends with the number of its other bytes. Returns 0 where that cannot be so.
+     * Returns the start of the block that ends at an offset, from the length in the block's trailer. Returns 0 if that length is impossible.
      */
     private static long startOfBlockBefore(FileBytes log, long end)
     {

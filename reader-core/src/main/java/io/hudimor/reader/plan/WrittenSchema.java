@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import io.airlift.slice.SizeOf;
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import io.airlift.slice.Slice;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.log.LogBlock;
@@ -25,7 +28,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What only a data file says of a table's schema.
+ * The facts about a table's schema that are read from a data file.
  *
  * @param avro the schema as JSON, where the file has it whole
  * @param hasOperation whether the table is a changelog
@@ -35,7 +38,7 @@ record WrittenSchema(Optional<String> avro, boolean hasOperation)
     private record Cached(Optional<WrittenSchema> schema) {}
 
     /**
-     * From one file with rows that the write made. Empty if it made none that can be read.
+     * Reads the schema of one file with rows that the write made. Returns empty if it made none that can be read.
      */
     static Optional<WrittenSchema> of(HudiTable table, TimelineInstant write)
     {
@@ -44,7 +47,7 @@ record WrittenSchema(Optional<String> avro, boolean hasOperation)
                 table.timeline().folder(),
                 write.file(),
                 () -> new Cached(WrittenSample.smallest(table, write).stream().findFirst().flatMap(sample -> read(table, sample))),
-                cached -> cached.schema().flatMap(WrittenSchema::avro).orElse("").length()).schema());
+                cached -> sizeOf(cached.schema().flatMap(WrittenSchema::avro), SizeOf::estimatedSizeOf)).schema());
     }
 
     private static Optional<WrittenSchema> read(HudiTable table, WrittenSample sample)
@@ -59,10 +62,12 @@ record WrittenSchema(Optional<String> avro, boolean hasOperation)
                     hasOperation(block.schema().storedType())));
         }
         ColumnarFile file = sample.openWhole(table);
+        if (name.kind() != DataFileName.Kind.BASE) {
+            return Optional.of(new WrittenSchema(Optional.empty(), hasOperation(file.type())));
+        }
         Optional<String> avro = Stream.of("parquet.avro.schema", "orc.avro.schema", "schema")
                 .flatMap(key -> file.metadata(key).stream())
                 .findFirst()
-                .filter(_ -> name.kind() == DataFileName.Kind.BASE)
                 .map(Slice::toStringUtf8);
         return Optional.of(new WrittenSchema(avro, hasOperation(file.type())));
     }

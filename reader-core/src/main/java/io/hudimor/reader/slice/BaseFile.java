@@ -18,6 +18,8 @@ import io.hudimor.reader.storage.ListedFile;
 import java.util.Optional;
 
 /**
+ * The base file of a slice.
+ *
  * @param bootstrapSource the file that holds the data columns, where this one is a bootstrap skeleton
  */
 public record BaseFile(ListedFile file, Optional<BootstrapSource> bootstrapSource)

@@ -25,7 +25,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 public record DataFile(ListedFile file, DataFileName name)
 {
     /**
-     * Leaves out other files, and those in folders below.
+     * Returns the base and log files in a partition's listing, without the files of its subfolders.
      */
     public static List<DataFile> among(List<ListedFile> files)
     {

@@ -51,7 +51,7 @@ public record DataFileName(Kind kind, String fileId, String instant, int version
     }
 
     /**
-     * Empty for change logs, which take no part in a merge, and for files that are not Hudi's.
+     * Parses a name. Returns empty for change logs, which take no part in a merge, and for files that are not Hudi's.
      */
     public static Optional<DataFileName> parse(String name)
     {

@@ -37,7 +37,10 @@ public record FileSlice(String partition, String fileId, Optional<BaseFile> base
 
     public long baseBytes()
     {
-        return base.map(file -> file.file().length() + file.bootstrapSource().map(BaseFile.BootstrapSource::length).orElse(0L)).orElse(0L);
+        if (base.isEmpty()) {
+            return 0;
+        }
+        return base.get().file().length() + base.get().bootstrapSource().map(BaseFile.BootstrapSource::length).orElse(0L);
     }
 
     public long logBytes()
@@ -46,7 +49,7 @@ public record FileSlice(String partition, String fileId, Optional<BaseFile> base
     }
 
     /**
-     * The base file, then the logs.
+     * Returns the base file, followed by the logs.
      */
     public Stream<ListedFile> files()
     {
@@ -54,7 +57,7 @@ public record FileSlice(String partition, String fileId, Optional<BaseFile> base
     }
 
     /**
-     * The file that stands for the slice.
+     * Returns the base file, or the first log of a slice that has none.
      */
     public ListedFile firstFile()
     {

@@ -19,6 +19,8 @@ import io.hudimor.reader.storage.ListedFile;
 import java.util.List;
 
 /**
+ * A log file of a slice.
+ *
  * @param committed the byte ranges that active commits say they wrote, which must hold whole blocks
  */
 public record LogFile(ListedFile file, List<ByteRange> committed)

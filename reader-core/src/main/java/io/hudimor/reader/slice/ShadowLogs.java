@@ -19,8 +19,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * While a resize of consistent-hashing buckets is pending, writers log each record to its old bucket and again to a new one.
- * They name the second log after the resize, and it holds no rows until the resize takes effect.
+ * Recognizes the logs that hold second copies of records. While a resize of consistent-hashing buckets is pending,
+ * writers log each record to its old bucket and again to a new one.
+ * They name the second log after the resize, and a read must ignore that log until the resize takes effect.
  *
  * @param unfinished the requested times of the resizes that have not taken effect for a read
  * @param isRolledBack whether a time belongs on the active timeline, but is not there
@@ -39,7 +40,7 @@ public record ShadowLogs(Set<String> unfinished, Predicate<String> isRolledBack)
      */
     boolean contains(DataFileName log, String groupStart)
     {
-        // A log that is named after an abandoned compaction follows older files, and is the only copy of its records
+        // A log that is named after an abandoned compaction follows older files, and is the only copy of its records.
         return unfinished.contains(log.instant()) || (log.instant().equals(groupStart) && isRolledBack.test(log.instant()));
     }
 }

@@ -41,6 +41,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.corrupt;
@@ -70,7 +71,7 @@ public final class SliceBuilder
     private record Candidate(String fileName, DataFileName name, Optional<ListedFile> listed, List<WrittenFile> writes) {}
 
     /**
-     * For a table whose buckets are never resized.
+     * Creates a builder for a table whose buckets are never resized.
      */
     public SliceBuilder(Location table, boolean namesLogsByCommit, VisibleInstants visible, Collection<CommitMetadata> commits, UnaryOperator<String> completionTime)
     {
@@ -79,7 +80,7 @@ public final class SliceBuilder
 
     /**
      * @param commits the visible writes of the active timeline
-     * @param completionTime from the requested time of a visible write
+     * @param completionTime maps the requested time of a visible write to its completion time
      */
     public SliceBuilder(Location table, boolean namesLogsByCommit, VisibleInstants visible, Collection<CommitMetadata> commits, UnaryOperator<String> completionTime, ShadowLogs shadowLogs)
     {
@@ -93,7 +94,7 @@ public final class SliceBuilder
     }
 
     /**
-     * The partitions that must be looked at, even if a listing does not show them.
+     * Returns the partitions that the commits wrote to. They must be planned even if a listing does not show them, so that lost files are noticed.
      */
     public Set<String> writtenPartitions()
     {
@@ -109,7 +110,8 @@ public final class SliceBuilder
     }
 
     /**
-     * @param files all that the partition has, of which slices take only the wanted ones
+     * @param files every file of the partition
+     * @param wanted selects the files that may become part of a slice
      */
     public List<FileSlice> build(String partition, List<DataFile> files, Predicate<DataFileName> wanted, boolean withLogs)
     {
@@ -123,13 +125,14 @@ public final class SliceBuilder
         Map<String, List<Candidate>> groups = new TreeMap<>();
         for (String fileName : Sets.union(listed.keySet(), writes.keySet())) {
             Optional<DataFile> file = Optional.ofNullable(listed.get(fileName));
-            Optional<DataFileName> name = file.map(DataFile::name).or(() -> DataFileName.parse(fileName));
+            Optional<DataFileName> name = file.isPresent() ? Optional.of(file.get().name()) : DataFileName.parse(fileName);
             if (name.isEmpty() && writes.containsKey(fileName) && !fileName.contains(".cdc")) {
                 throw unsupported(path(partition, fileName), "a name or format that is not Hudi's own");
             }
-            name.filter(parsed -> !replaced.contains(parsed.fileId())).ifPresent(parsed -> groups
-                    .computeIfAbsent(parsed.fileId(), _ -> new ArrayList<>())
-                    .add(new Candidate(fileName, parsed, file.map(DataFile::file), writes.get(fileName))));
+            if (name.isPresent() && !replaced.contains(name.get().fileId())) {
+                Candidate candidate = new Candidate(fileName, name.get(), file.map(DataFile::file), writes.get(fileName));
+                groups.computeIfAbsent(name.get().fileId(), _ -> new ArrayList<>()).add(candidate);
+            }
         }
         return groups.entrySet().stream()
                 .flatMap(group -> slice(partition, group.getKey(), ownFiles(group.getValue(), wanted), withLogs).stream())
@@ -146,13 +149,13 @@ public final class SliceBuilder
 
     private Optional<FileSlice> slice(String partition, String fileId, List<Candidate> files, boolean withLogs)
     {
-        // A retried task can leave a second base file of the same instant; the commit names the one that counts
+        // A retried task can leave a second base file of the same instant. The commit names the one that counts.
         Optional<Candidate> base = files.stream()
                 .filter(file -> file.name().kind() == DataFileName.Kind.BASE && visible.contains(file.name().instant()))
                 .max(comparing((Candidate file) -> file.name().instant())
                         .thenComparing(file -> !file.writes().isEmpty())
                         .thenComparing(Candidate::fileName));
-        String baseInstant = base.map(file -> file.name().instant()).orElse("");
+        String baseInstant = base.map(file -> file.name().instant()).orElse(BEFORE_ALL);
         List<LogFile> logs = files.stream()
                 .filter(file -> withLogs && file.name().kind() != DataFileName.Kind.BASE && belongsToSlice(file, baseInstant))
                 .sorted(comparing(Candidate::name, DataFileName.LOG_ORDER))
@@ -169,18 +172,18 @@ public final class SliceBuilder
         DataFileName log = file.name();
         boolean namedAfterBase = isAtOrAfter(log.instant(), baseInstant);
         if (!namesLogsByCommit) {
-            // The name can be that of a pending compaction. The blocks say who wrote them
+            // A log can be named after a pending compaction, so its name need not be committed. Each block names the commit that wrote it.
             return namedAfterBase && visible.isWithinBound(log.instant());
         }
-        // A log from before an upgrade is named after its slice, and not after the commit that wrote it
+        // A log from before an upgrade is named after its slice, and not after the commit that wrote it.
         boolean committed = visible.contains(log.instant()) || !file.writes().isEmpty();
-        // A write that began before a compaction and completed after it lands on the new base file
+        // A write that began before a compaction and completed after it applies to the new base file.
         return committed && (namedAfterBase || isAtOrAfter(completionTime.apply(log.instant()), baseInstant));
     }
 
     private Optional<LogFile> log(String partition, Candidate log)
     {
-        // Commits also list what their failed attempts left behind, with no records
+        // A commit also lists the logs that its failed attempts left behind, with a count of zero records.
         RangeSet<Long> ranges = TreeRangeSet.create();
         log.writes().stream()
                 .filter(write -> write.records() > 0 && write.offset() < write.length())

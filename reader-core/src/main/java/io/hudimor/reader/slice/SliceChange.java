@@ -28,12 +28,12 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  *
  * @param before absent where the write began the group
  * @param after absent where the write replaced it
- * @param logged where the writer logged the changes, and those logs are still there
+ * @param logged present if the writer logged the changes and those logs still exist
  */
 public record SliceChange(String commitTime, String completionTime, Optional<Version> before, Optional<Version> after, Optional<ChangeLogs> logged)
 {
     /**
-     * @param visible says nothing of instants that wrote no block of this slice
+     * @param visible the instants to read. It is accurate only for instants that wrote a block of this slice
      */
     public record Version(FileSlice slice, VisibleInstants visible) {}
 
@@ -43,7 +43,7 @@ public record SliceChange(String commitTime, String completionTime, Optional<Ver
     }
 
     /**
-     * One slice or two.
+     * Returns the slices before and after the write, where they exist.
      */
     public List<FileSlice> slices()
     {

@@ -47,9 +47,12 @@ public final class PropertiesFile
     private static final List<String> NAMES = ImmutableList.of(".hoodie/hoodie.properties", ".hoodie/hoodie.properties.backup");
     private static final int MAX_BYTES = 16 << 20;
     private static final int ATTEMPTS = 3;
+    // An editor can put the three bytes of a UTF-8 byte order mark before the first key.
+    private static final CharMatcher BYTE_ORDER_MARK = CharMatcher.anyOf(new String("\uFEFF".getBytes(UTF_8), ISO_8859_1));
+    private static final CharMatcher PLAIN_ASCII = CharMatcher.ascii().and(CharMatcher.isNot('\0'));
     private static final Duration PAUSE = Duration.ofMillis(100);
 
-    // Anything else could be a secret that a writer left here, and has no business in a query plan
+    // Only these keys are kept. Any other could be a secret that a writer left here, and properties travel in query plans.
     private static final Pattern NEEDED = Pattern.compile(
             "hoodie\\.(table|timeline|record\\.merge|compaction\\.(payload|record)|populate|meta\\.fields|database|archivelog|(deltastreamer\\.)?keygen|bootstrap"
                     + "|datasource\\.write\\.(hive_style_partitioning|partitionpath|drop|slash)|index\\.type|bucket\\.index)(\\..*)?");
@@ -62,7 +65,7 @@ public final class PropertiesFile
     }
 
     /**
-     * Empty if there is no table at this location.
+     * Returns the table's properties, or empty if there is no table at this location.
      */
     public static Optional<TableProperties> read(Storage storage, Location table)
     {
@@ -76,10 +79,12 @@ public final class PropertiesFile
                     }
                 }
                 catch (IOException | IllegalArgumentException e) {
-                    fault = fault.or(() -> Optional.of("%s cannot be used: %s".formatted(table.appendPath(name), e.getMessage())));
+                    if (fault.isEmpty()) {
+                        fault = Optional.of("%s cannot be used: %s%s".formatted(table.appendPath(name), e.getMessage(), encodingHint(content.orElseThrow())));
+                    }
                 }
             }
-            // An update can remove the backup between our two reads, so absence needs a second look too
+            // An update can remove the backup between our two reads, so absence needs a second look too.
             if (fault.isEmpty() && attempt > 1) {
                 return Optional.empty();
             }
@@ -96,11 +101,13 @@ public final class PropertiesFile
             throws IOException
     {
         Properties properties = new Properties();
-        properties.load(new StringReader(decode(content)));
+        // This is the call that Hudi makes, so both see the same values.
+        properties.load(content.getInput());
         Map<String, String> values = new HashMap<>();
-        for (String key : properties.stringPropertyNames()) {
+        for (String name : properties.stringPropertyNames()) {
+            String key = BYTE_ORDER_MARK.trimLeadingFrom(name);
             if (NEEDED.matcher(key).matches()) {
-                values.put(key, CharMatcher.whitespace().trimFrom(properties.getProperty(key)));
+                values.put(key, CharMatcher.whitespace().trimFrom(properties.getProperty(name)));
             }
         }
         checkArgument(values.containsKey("hoodie.table.name"), "it has no hoodie.table.name");
@@ -109,17 +116,12 @@ public final class PropertiesFile
         return table;
     }
 
-    /**
-     * Hudi writes ASCII, but editors add byte order marks and save other letters as UTF-8 or UTF-16.
-     */
-    private static String decode(Slice content)
+    private static String encodingHint(Slice content)
     {
-        int mark = content.length() < Short.BYTES ? 0 : content.getUnsignedShort(0);
-        if (mark == 0xFEFF || mark == 0xFFFE) {
-            return content.toString(StandardCharsets.UTF_16);
+        if (PLAIN_ASCII.matchesAllOf(content.toString(ISO_8859_1))) {
+            return "";
         }
-        String text = content.toString(Utf8.isWellFormed(content.getBytes()) ? UTF_8 : ISO_8859_1);
-        return CharMatcher.is('\uFEFF').trimLeadingFrom(text);
+        return ". It is not plain ASCII, as Hudi writes it. If an editor saved it as UTF-16 or UTF-8, save it as ISO-8859-1";
     }
 
     private static String checksum(TableProperties table)

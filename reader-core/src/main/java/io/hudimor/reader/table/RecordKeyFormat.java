@@ -41,7 +41,7 @@ public final class RecordKeyFormat
 {
     private static final String NULL = "__null__";
     private static final String EMPTY = "__empty__";
-    // Writers parse values back out of the record key, each release in its own way
+    // Writers parse values back out of the record key, each release in its own way.
     private static final Pattern PARSES_BACK = Pattern.compile("(?!%s$|%s$)[^\\s:,]([^:,]*[^\\s:,])?".formatted(NULL, EMPTY));
 
     private final List<String> fields;
@@ -56,7 +56,7 @@ public final class RecordKeyFormat
     }
 
     /**
-     * The texts that writers may have given one value of a field. Spark and Flink differ on dates and decimals.
+     * Returns the texts that writers may have given one value of a field. Spark and Flink differ on dates and decimals.
      *
      * @param value as Trino holds it, of a type that {@link #canSpell} accepts
      */
@@ -64,7 +64,7 @@ public final class RecordKeyFormat
     {
         if (type instanceof HudiType.Decimal decimal) {
             BigDecimal number = new BigDecimal(value instanceof Int128 unscaled ? unscaled.toBigInteger() : BigInteger.valueOf((long) value), decimal.scale());
-            // A key keeps the scale that its column had before it was widened
+            // A key keeps the scale that its column had before it was widened.
             return IntStream.rangeClosed(max(0, number.stripTrailingZeros().scale()), decimal.scale())
                     .mapToObj(number::setScale)
                     .flatMap(scaled -> Stream.of(scaled.toString(), scaled.toPlainString()))
@@ -82,7 +82,7 @@ public final class RecordKeyFormat
     }
 
     /**
-     * Whether every release reads this text back from a key as it is, as a bucket index must.
+     * Returns whether every release parses this text out of a key unchanged. A bucket index hashes the parsed text.
      */
     public static boolean parsesBack(String text)
     {
@@ -95,7 +95,7 @@ public final class RecordKeyFormat
     }
 
     /**
-     * False for generated keys, and for a user's generator.
+     * Returns whether the key's format is known. It is not for auto-generated keys or a user's own generator.
      */
     public boolean isKnown()
     {
@@ -107,7 +107,7 @@ public final class RecordKeyFormat
     }
 
     /**
-     * Whether the key is always the text of its one field.
+     * Returns whether the key is always the text of its one field.
      */
     public boolean isBareValue()
     {
@@ -115,13 +115,14 @@ public final class RecordKeyFormat
     }
 
     /**
-     * The {@code field:} that a key of one field may start with. That depends on the release and on an option that is not stored, so one table can hold both forms.
+     * Returns the {@code field:} prefix that a key of one field may start with.
+     * Whether it does depends on the release and on an option that is not stored, so one table can hold both forms.
      */
     public Optional<String> onlyFieldPrefix()
     {
         boolean mayName = fields.size() == 1 && switch (generator) {
             case COMPLEX -> true;
-            // Flink's writer goes by the number of partition fields, whatever generator is recorded
+            // Flink's writer goes by the number of partition fields, whatever generator is recorded.
             case SIMPLE, CUSTOM -> hasSeveralPartitionFields;
             case NON_PARTITIONED, TIMESTAMP, UNKNOWN -> false;
         };
@@ -129,12 +130,12 @@ public final class RecordKeyFormat
     }
 
     /**
-     * Every key that a writer may have stored for one text of each field.
+     * Returns every key that a writer may have stored for one text of each field.
      */
     public Set<String> spellings(List<String> texts)
     {
         ImmutableSet.Builder<String> spellings = ImmutableSet.builder();
-        // Spark's bulk insert in Hudi 0.12 leaves the names out of an unpartitioned table's keys
+        // Spark's bulk insert in Hudi 0.12 leaves the names out of an unpartitioned table's keys.
         if (fields.size() == 1 || generator == KeyGenerator.NON_PARTITIONED) {
             spellings.add(String.join(",", texts));
         }
@@ -162,7 +163,7 @@ public final class RecordKeyFormat
     }
 
     /**
-     * Whether two rows with different values never get the same virtual key. Texts are not escaped, so one can pass for the separator or for a null.
+     * Returns whether rows with different values always get different virtual keys. Texts are not escaped, so a text can be mistaken for the separator or for a null.
      */
     public boolean keepsValuesApart(List<HudiType> fieldTypes)
     {

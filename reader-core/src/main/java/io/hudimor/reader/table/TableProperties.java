@@ -34,7 +34,7 @@ import static java.util.Locale.ENGLISH;
  */
 public record TableProperties(Map<String, String> values)
 {
-    // Only releases that store a version write these
+    // Only releases that store a table version write these keys.
     private static final List<String> VERSIONED_KEYS = ImmutableList.of("hoodie.table.checksum", "hoodie.table.initial.version", "hoodie.timeline.path");
     private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();
 
@@ -44,7 +44,7 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
-     * An empty value counts as absent.
+     * Returns the value of a property. An empty value counts as absent.
      */
     public Optional<String> get(String key)
     {
@@ -77,7 +77,7 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
-     * Whether a log is named after the commit that wrote it, and not after its slice.
+     * Returns whether a log is named after the commit that wrote it, and not after its slice.
      */
     public boolean namesLogsByCommit()
     {
@@ -85,7 +85,7 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
-     * Whether the table is of version 8 or later, and can hold files and instants from before.
+     * Returns whether the table is of version 8 or later, but may hold files and instants from an earlier version.
      */
     public boolean mayBeUpgraded()
     {
@@ -103,13 +103,15 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
-     * Whether the table shows the meta columns.
+     * Returns whether the table shows the meta columns.
      */
     public boolean hasMetaColumns()
     {
-        return get("hoodie.meta.fields.mode")
-                .map(mode -> !mode.equalsIgnoreCase("NONE"))
-                .orElseGet(() -> get("hoodie.populate.meta.fields").map(Boolean::parseBoolean).orElse(true));
+        Optional<String> mode = get("hoodie.meta.fields.mode");
+        if (mode.isPresent()) {
+            return !mode.get().equalsIgnoreCase("NONE");
+        }
+        return Boolean.parseBoolean(get("hoodie.populate.meta.fields").orElse("true"));
     }
 
     public boolean storesRecordKeys()
@@ -159,7 +161,8 @@ public record TableProperties(Map<String, String> values)
     }
 
     /**
-     * Whether the key has one field, and may be spelled {@code field:value}. That depends on the release and on an option that is not stored, so one table can hold both forms.
+     * Returns whether the key has one field and may be spelled {@code field:value}.
+     * The spelling depends on the release and on an option that is not stored, so one table can hold both forms.
      */
     public boolean mayNameOnlyKeyField()
     {
@@ -178,7 +181,7 @@ public record TableProperties(Map<String, String> values)
         if (version.isEmpty() && (hasTimelineFolder() || VERSIONED_KEYS.stream().anyMatch(values::containsKey))) {
             throw unsupported(table, "no hoodie.table.version", "Its other properties are those of a release that stores one: put it back in hoodie.properties");
         }
-        // Branches move the timeline to another folder
+        // Branches move the timeline to another folder.
         checkOneOf(table, "hoodie.table.branching.enabled", "false");
         checkOneOf(table, "hoodie.table.type", "COPY_ON_WRITE", "MERGE_ON_READ");
         checkOneOf(table, "hoodie.table.format", "native");
@@ -200,9 +203,10 @@ public record TableProperties(Map<String, String> values)
 
     private void checkOneOf(String table, String key, String... known)
     {
-        get(key).filter(value -> Stream.of(known).noneMatch(value::equalsIgnoreCase)).ifPresent(value -> {
-            throw unsupported(table, key + "=" + value, "Only %s can be read: correct the property, or read the table with Hudi".formatted(String.join(" or ", known)));
-        });
+        Optional<String> value = get(key);
+        if (value.isPresent() && Stream.of(known).noneMatch(value.get()::equalsIgnoreCase)) {
+            throw unsupported(table, key + "=" + value.get(), "Only %s can be read: correct the property, or read the table with Hudi".formatted(String.join(" or ", known)));
+        }
     }
 
     private static TrinoException unsupported(String table, String found, String wayOut)

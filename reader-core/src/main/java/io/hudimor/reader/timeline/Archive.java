@@ -58,6 +58,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
@@ -83,7 +84,7 @@ public final class Archive
     private static final Pattern PART = Pattern.compile("(\\d+)_(\\d+)_\\d+\\.parquet");
     private static final Pattern MANIFEST = Pattern.compile("manifest_\\d{1,9}");
     private static final int MAX_MANIFEST_BYTES = 16 << 20;
-    // The Parquet reader holds about this much of a part at a time
+    // The Parquet reader holds about this much of a part at a time.
     private static final int READ_BUFFER_BYTES = 16 << 20;
     private static final Field TIME = new Field("instantTime", Scalar.STRING);
     private static final Field COMPLETION_TIME = new Field("completionTime", Scalar.STRING);
@@ -121,7 +122,7 @@ public final class Archive
     {
         return files.get().stream()
                 .filter(file -> isAtOrBefore(file.firstTime(), requestedTime) && isAtOrBefore(requestedTime, file.lastTime()))
-                .flatMap(file -> instants(file).find(requestedTime).flatMap(instant -> corrected(file, instant).completionTime()).stream())
+                .flatMap(file -> instants(file).find(requestedTime).flatMap(instant -> withUsableCompletionTime(file, instant).completionTime()).stream())
                 .findFirst();
     }
 
@@ -132,7 +133,7 @@ public final class Archive
                 .filter(file -> isAtOrAfter(lastCompletion(file), time))
                 .flatMap(file -> instants(file).newestFirst()
                         .filter(instant -> isAtOrAfter(instant.rangeTime(), time) && kind.test(instant))
-                        .map(instant -> corrected(file, instant)))
+                        .map(instant -> withUsableCompletionTime(file, instant)))
                 .filter(instant -> isAtOrAfter(instant.rangeTime(), time))
                 .collect(toImmutableList());
     }
@@ -170,13 +171,14 @@ public final class Archive
         return parsed;
     }
 
-    private TimelineInstant corrected(Part file, TimelineInstant instant)
+    private TimelineInstant withUsableCompletionTime(Part file, TimelineInstant instant)
     {
-        return Timeline.corrected(instant, write -> mayBeUpgraded && lateCompletions.computeIfAbsent(file, this::findLateCompletions).test(write));
+        return Timeline.withUsableCompletionTime(instant, write -> mayBeUpgraded && lateCompletions.computeIfAbsent(file, this::findLateCompletions).test(write));
     }
 
     /**
-     * Reads commits only once a write of the part seems to overlap another, and the active timeline cannot tell why.
+     * Returns a test for the writes of a part whose completion time an upgrade made up, and which would reorder them.
+     * Archived commits are read only if a write seems to overlap a later one and the active timeline does not show an upgrade.
      */
     private Predicate<TimelineInstant> findLateCompletions(Part part)
     {
@@ -210,11 +212,15 @@ public final class Archive
         Location pointer = folder.appendPath("_version_");
         Optional<String> version = storage.readIfExists(pointer, MAX_MANIFEST_BYTES).map(content -> content.toStringUtf8().strip());
         Map<String, ListedFile> listing = Maps.uniqueIndex(storage.listFiles(folder), ListedFile::path);
-        // The pointer is missing for a moment while it is replaced, and its manifest can have given way to a newer one. An older one lacks parts
-        int oldestUsable = version.map(Ints::tryParse).orElse(0);
-        Optional<ListedFile> manifest = version.map(number -> listing.get("manifest_" + number)).or(() -> listing.values().stream()
-                .filter(file -> MANIFEST.matcher(file.path()).matches() && manifestNumber(file) >= oldestUsable)
-                .max(comparingInt(Archive::manifestNumber)));
+        // The pointer is missing for a moment while a writer replaces it, and the manifest that it names can have been replaced by a newer one.
+        // An older manifest is never used, because it lacks parts.
+        Optional<ListedFile> manifest = version.map(number -> listing.get("manifest_" + number));
+        if (manifest.isEmpty()) {
+            int oldestUsable = version.map(Ints::tryParse).orElse(0);
+            manifest = listing.values().stream()
+                    .filter(file -> MANIFEST.matcher(file.path()).matches() && manifestNumber(file) >= oldestUsable)
+                    .max(comparingInt(Archive::manifestNumber));
+        }
         if (manifest.isEmpty()) {
             if (version.isPresent()) {
                 throw corrupt(pointer.toString(), "the manifest that it names is missing");
@@ -248,7 +254,7 @@ public final class Archive
     }
 
     /**
-     * Cached apart from the index, which can be too large to keep.
+     * Returns the latest completion time in a part. It is cached apart from the part's index, which can be too large to keep.
      */
     private String lastCompletion(Part part)
     {
@@ -256,7 +262,7 @@ public final class Archive
                 LastCompletion.class,
                 folder,
                 ImmutableList.of(part.file()),
-                () -> new LastCompletion(instants(part).newestFirst().map(TimelineInstant::rangeTime).max(naturalOrder()).orElse("")),
+                () -> new LastCompletion(instants(part).newestFirst().map(TimelineInstant::rangeTime).max(naturalOrder()).orElse(BEFORE_ALL)),
                 _ -> 0).time();
     }
 
@@ -269,7 +275,7 @@ public final class Archive
     }
 
     /**
-     * @param columns the first ones of {@link #COLUMNS}
+     * @param columns a prefix of {@link #COLUMNS}
      */
     private void forEachRow(ListedFile file, List<Field> columns, ObjIntConsumer<SourcePage> action)
     {

@@ -25,7 +25,7 @@ import static io.hudimor.reader.timeline.PackedRecords.readText;
 import static io.hudimor.reader.timeline.PackedRecords.writeText;
 
 /**
- * The instants in one part of an archive, in some 50 bytes each. Immutable.
+ * The instants in one part of an archive, packed into about 50 bytes each. Immutable.
  */
 final class ArchiveIndex
 {
@@ -58,8 +58,8 @@ final class ArchiveIndex
         SliceInput input = instants.value(record);
         String action = readText(input);
         Optional<String> completionTime = Optional.of(readText(input)).filter(time -> !time.isEmpty());
-        // Whether it completes too late depends on other files, so that is left to the archive
-        return Timeline.corrected(new TimelineInstant(instants.key(record), action, TimelineInstant.State.COMPLETED, completionTime, part), _ -> false);
+        // Whether an instant completes too late depends on other parts, so Archive makes that correction.
+        return Timeline.withUsableCompletionTime(new TimelineInstant(instants.key(record), action, TimelineInstant.State.COMPLETED, completionTime, part), _ -> false);
     }
 
     static final class Builder

@@ -31,22 +31,22 @@ import java.util.stream.Stream;
 public interface ArchivedInstants
 {
     /**
-     * Those of one kind that were requested or completed at or after a time, in any order.
+     * Returns the instants of one kind that were requested or completed at or after a time, in any order.
      */
     List<TimelineInstant> since(String time, Predicate<TimelineInstant> kind);
 
     /**
-     * Those that were requested at or before a time, newest first. The archive is read as the stream is consumed.
+     * Returns the instants that were requested at or before a time, newest first. The archive is read as the stream is consumed.
      */
     Stream<TimelineInstant> upTo(String time);
 
     /**
-     * Gives what the file of each instant held while it was active.
+     * Passes to the consumer the content that each instant's file had on the active timeline.
      */
     void read(Collection<TimelineInstant> instants, BiConsumer<TimelineInstant, JsonNode> contents);
 
     /**
-     * As {@link #read}, with no more of a file in memory than the parser keeps. The parser must read no other file of a timeline.
+     * Works like {@link #read}, but keeps in memory only what the parser returns. The parser must not read another timeline file.
      */
     default <T> Map<TimelineInstant, T> parse(Collection<TimelineInstant> instants, Function<StreamedValue, T> parser)
     {

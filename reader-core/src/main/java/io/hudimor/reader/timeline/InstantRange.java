@@ -19,7 +19,7 @@ import static io.hudimor.reader.timeline.InstantTimes.isAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 
 /**
- * The commits after {@code start}, up to and including {@code end}. Each counts at its {@link TimelineInstant#rangeTime}.
+ * The commits after {@code start}, up to and including {@code end}. A commit is placed by its {@link TimelineInstant#rangeTime}.
  */
 public record InstantRange(String start, Optional<String> end)
 {

@@ -31,6 +31,7 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -73,7 +74,7 @@ public final class Timeline
             return list(storage, metadata);
         }
         Timeline timeline = list(storage, subfolder(metadata, properties, "hoodie.timeline.path", "timeline"), properties.mayBeUpgraded());
-        // A mistyped path would make the table look empty
+        // A mistyped path would make the table look empty.
         Location standard = metadata.appendPath("timeline");
         if (timeline.instants.isEmpty() && !timeline.folder.equals(standard) && !list(storage, standard).instants.isEmpty()) {
             throw new TrinoException(HUDI_INVALID_METADATA, "hoodie.timeline.path leads to %s, but the timeline is in %s. Correct it in hoodie.properties".formatted(timeline.folder, standard));
@@ -82,7 +83,7 @@ public final class Timeline
     }
 
     /**
-     * Whether {@link #list} gives the same timeline for a table under either properties.
+     * Returns whether {@link #list} gives the same timeline under both sets of properties.
      */
     public static boolean isListedAlike(TableProperties one, TableProperties other)
     {
@@ -99,29 +100,29 @@ public final class Timeline
     private static Timeline list(Storage storage, Location folder, boolean mayBeUpgraded)
     {
         List<TimelineInstant> states = storage.listNumberedFiles(folder).stream().flatMap(file -> TimelineInstant.parse(file).stream()).collect(toImmutableList());
-        // A write can change its action on completion, and a savepoint shares the time of its commit
+        // A write can change its action on completion, and a savepoint shares the time of its commit.
         Map<List<String>, TimelineInstant> latest = new HashMap<>();
         states.forEach(instant -> latest.merge(
                 ImmutableList.of(instant.time(), instant.isWrite() ? "" : instant.action()),
                 instant,
                 BinaryOperator.maxBy(comparing(TimelineInstant::state).thenComparing(candidate -> candidate.file().path()))));
 
-        String lastUpgraded = mayBeUpgraded ? lastUpgradedWrite(states) : "";
+        String lastUpgraded = mayBeUpgraded ? lastUpgradedWrite(states) : BEFORE_ALL;
         NavigableSet<String> writes = states.stream().filter(TimelineInstant::isWrite).map(TimelineInstant::time).collect(toCollection(TreeSet::new));
         List<TimelineInstant> instants = latest.values().stream()
-                .map(instant -> corrected(instant, write -> isAtOrBefore(write.time(), lastUpgraded) && overlapsLaterWrite(write, writes)))
+                .map(instant -> withUsableCompletionTime(instant, write -> isAtOrBefore(write.time(), lastUpgraded) && overlapsLaterWrite(write, writes)))
                 .sorted(comparing(TimelineInstant::time).thenComparing(TimelineInstant::action))
                 .collect(toImmutableList());
         return new Timeline(folder, instants, firstCompletedWrite(instants), !lastUpgraded.isEmpty());
     }
 
     /**
-     * An upgrade to version 8 makes up completion times from file times, which a copy resets, in the zone of its own JVM.
-     * Where such a time would reorder the instants, the requested time takes its place, as it ordered them before the upgrade.
+     * An upgrade to version 8 derives completion times from file modification times, in the zone of its own JVM, and copying a table resets those.
+     * Where such a completion time would reorder the instants, it is replaced by the requested time, which ordered them before the upgrade.
      *
      * @param completesTooLate whether a write is from before the upgrade, and seems to complete after a later one began
      */
-    static TimelineInstant corrected(TimelineInstant instant, Predicate<TimelineInstant> completesTooLate)
+    static TimelineInstant withUsableCompletionTime(TimelineInstant instant, Predicate<TimelineInstant> completesTooLate)
     {
         boolean skewed = instant.completionTime().isPresent()
                 && (isBefore(instant.rangeTime(), instant.time()) || (instant.isWrite() && completesTooLate.test(instant)));
@@ -144,11 +145,12 @@ public final class Timeline
     }
 
     /**
-     * Settles where the archive ends, if pending writes come before every completed one. No other timeline needs its archive for that.
+     * Returns this timeline with the end of the archive settled. The archive is read only if a pending write is older than every completed one,
+     * because the active timeline alone then does not show whether the instants between them were archived or have failed.
      */
     public Timeline reconciledWith(ArchivedInstants archive)
     {
-        Optional<String> oldest = committed.strays().stream().min(naturalOrder());
+        Optional<String> oldest = committed.pendingAmongArchived().stream().min(naturalOrder());
         if (oldest.isEmpty()) {
             return this;
         }
@@ -157,10 +159,10 @@ public final class Timeline
                 .filter(time -> isAtOrAfter(time, oldest.get()) && isBefore(time, committed.archivedBefore()))
                 .collect(toImmutableSet());
         if (archived.isEmpty() && archive.upTo(oldest.get()).anyMatch(TimelineInstant::isWrite)) {
-            // Archival stopped at the pending write, as it should, so a later write that is not on the timeline has failed
+            // Archival stopped at the pending write, as it should, so a later write that is not on the timeline has failed.
             return new Timeline(folder, instants, oldest.get(), reachesBeforeUpgrade);
         }
-        // An archival that was interrupted can leave the requested file of a write that completed
+        // An archival that was interrupted can leave the requested file of a write that completed.
         List<TimelineInstant> active = instants.stream()
                 .filter(instant -> instant.isCompleted() || !instant.isWrite() || !archived.contains(instant.time()))
                 .collect(toImmutableList());
@@ -173,7 +175,7 @@ public final class Timeline
     }
 
     /**
-     * In order of requested time.
+     * Returns every instant, in order of requested time.
      */
     public List<TimelineInstant> instants()
     {
@@ -181,7 +183,7 @@ public final class Timeline
     }
 
     /**
-     * In order of requested time.
+     * Returns the completed writes, in order of requested time.
      */
     public List<TimelineInstant> completedWrites()
     {
@@ -194,19 +196,19 @@ public final class Timeline
     }
 
     /**
-     * Of a committed write, active or not.
+     * Returns the completion time of a committed write, whether it is active or archived. A write that has none counts at its requested time.
      */
     public String completionTime(String requestedTime, Archive archive)
     {
-        // A completed instant of the old layout has no other time
-        return completedWrite(requestedTime)
-                .map(write -> write.completionTime().orElse(requestedTime))
-                .or(() -> archive.completionTime(requestedTime))
-                .orElse(requestedTime);
+        TimelineInstant active = completedWrites.get(requestedTime);
+        if (active != null) {
+            return active.rangeTime();
+        }
+        return archive.completionTime(requestedTime).orElse(requestedTime);
     }
 
     /**
-     * The instants whose data a snapshot shows.
+     * Returns the instants whose data the latest snapshot shows.
      */
     public VisibleInstants committed()
     {
@@ -214,7 +216,7 @@ public final class Timeline
     }
 
     /**
-     * The requested times of the pending writes that are older than a time.
+     * Returns the requested times of the pending writes that are older than a time.
      */
     public Set<String> pendingWritesBefore(String time)
     {
@@ -225,7 +227,7 @@ public final class Timeline
     }
 
     /**
-     * Whether an active write, and so every archived one, is from before an upgrade to version 8.
+     * Returns whether an active write, and therefore every archived one, is from before an upgrade to version 8.
      */
     boolean reachesBeforeUpgrade()
     {
@@ -233,8 +235,8 @@ public final class Timeline
     }
 
     /**
-     * Writers leave the requested file of a commit empty, and an upgrade rewrites it as an Avro container.
-     * It leaves no such mark on table services, so those count as upgraded until another kind of write follows.
+     * Returns the last write that precedes an upgrade to version 8. Writers leave a commit's requested file empty, and an upgrade rewrites it as an Avro container.
+     * The upgrade leaves no such mark on table services, so they count as upgraded until another kind of write follows.
      */
     private static String lastUpgradedWrite(List<TimelineInstant> states)
     {
@@ -242,10 +244,10 @@ public final class Timeline
                 .filter(instant -> instant.isWrite() && instant.state() == TimelineInstant.State.REQUESTED)
                 .sorted(comparing(TimelineInstant::time))
                 .collect(toImmutableList());
-        String last = "";
+        String last = BEFORE_ALL;
         for (TimelineInstant request : requests) {
             boolean rewritten = WRITES_WITHOUT_PLAN.contains(request.action()) && request.file().length() > 0;
-            // The upgrade renames the requested file of every replacecommit to that of a clustering
+            // The upgrade renames the requested file of every replacecommit to that of a clustering.
             boolean fresh = !rewritten && (WRITES_WITHOUT_PLAN.contains(request.action()) || request.action().equals("replacecommit"));
             if (fresh && !last.isEmpty()) {
                 break;
@@ -259,12 +261,15 @@ public final class Timeline
 
     private static String firstCompletedWrite(List<TimelineInstant> instants)
     {
-        // Archival can pass over a savepointed commit or a pending one, so neither marks where the archive ends
+        // Archival can pass over a savepointed commit or a pending one, so neither marks where the archive ends.
         Set<String> savepoints = instants.stream()
                 .filter(instant -> instant.action().equals("savepoint"))
                 .map(TimelineInstant::time)
                 .collect(toImmutableSet());
         List<String> writes = instants.stream().filter(instant -> instant.isWrite() && instant.isCompleted()).map(TimelineInstant::time).collect(toImmutableList());
-        return writes.stream().filter(time -> !savepoints.contains(time)).findFirst().or(() -> writes.stream().findFirst()).orElse("");
+        if (writes.isEmpty()) {
+            return BEFORE_ALL;
+        }
+        return writes.stream().filter(time -> !savepoints.contains(time)).findFirst().orElse(writes.getFirst());
     }
 }

@@ -49,7 +49,7 @@ public record TimelineInstant(String time, String action, State state, Optional<
         if (!name.matches() || (name.group(3) == null && name.group(4) == null)) {
             return Optional.empty();
         }
-        // The old layout calls an inflight commit just T.inflight
+        // The old layout calls an inflight commit just T.inflight.
         String action = requireNonNullElse(name.group(3), "commit");
         if (!WRITES.contains(action) && !SERVICES.contains(action)) {
             return Optional.empty();
@@ -59,7 +59,7 @@ public record TimelineInstant(String time, String action, State state, Optional<
     }
 
     /**
-     * What ranges of instants go by: the completion time where the timeline has one, and else the requested time.
+     * Returns the time that places this instant in a range: its completion time if it has one, and otherwise its requested time.
      */
     public String rangeTime()
     {
@@ -67,7 +67,7 @@ public record TimelineInstant(String time, String action, State state, Optional<
     }
 
     /**
-     * The same as {@link #rangeTime}, as a {@link Timeline} lets no instant complete before it was requested.
+     * Returns the later of the instant's two times. That is its {@link #rangeTime}, because a {@link Timeline} lets no instant complete before it was requested.
      */
     public String latestTime()
     {
@@ -80,7 +80,7 @@ public record TimelineInstant(String time, String action, State state, Optional<
     }
 
     /**
-     * Whether this is a write that replaces file groups, as clustering and overwrites do.
+     * Returns whether this is a write that replaces file groups, as clustering and overwrites do.
      */
     public boolean isReplace()
     {

@@ -24,22 +24,24 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+import static io.hudimor.reader.timeline.InstantTimes.later;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Tells from what some commits wrote which of them precede an upgrade to version 8. The archive keeps no other mark of it.
+ * Works out which commits precede an upgrade to version 8 from the files that they wrote. The archive keeps no other mark of an upgrade.
  */
 final class UpgradeEvidence
 {
-    // The names of files belong to a later package, and only these two parts are needed here
+    // DataFileName parses whole file names, but its package depends on this one. Only these two parts are needed here.
     private static final Pattern FILE_ID = Pattern.compile("\\.?([^_]*)_.*");
     private static final Pattern INLINE_LOG_INSTANT = Pattern.compile("\\.[^_]+_(\\d+)\\.log\\..*");
 
     private final Predicate<String> isReplace;
     private final ListMultimap<FileGroup, GroupWrite> writes = ArrayListMultimap.create();
-    private String lastOldLog = "";
+    private String lastOldLog = BEFORE_ALL;
 
     private record FileGroup(String partition, String fileId) {}
 
@@ -59,10 +61,10 @@ final class UpgradeEvidence
             return;
         }
         commit.filesByPartition().forEach((partition, file) -> {
-            // From version 8 a log is named after its own commit, or after the resize of its bucket
+            // From version 8 a log is named after its own commit, or after the resize of its bucket. Any other name shows an older writer.
             Matcher log = INLINE_LOG_INSTANT.matcher(file.name());
             if (log.matches() && !log.group(1).equals(write.time()) && !isReplace.test(log.group(1))) {
-                lastOldLog = Comparators.max(lastOldLog, write.time());
+                lastOldLog = later(lastOldLog, write.time());
             }
             boolean isBaseFile = !file.name().contains(".log.") && !file.name().contains(".deletes.");
             writes.put(new FileGroup(partition, FILE_ID.matcher(file.name()).replaceFirst("$1")), new GroupWrite(write, isBaseFile));
@@ -70,13 +72,13 @@ final class UpgradeEvidence
     }
 
     /**
-     * The requested time of the last write that is shown to precede the upgrade, or an empty text.
+     * Returns the requested time of the last write that is proven to precede the upgrade, or {@link InstantTimes#BEFORE_ALL}.
      */
     String lastUpgradedWrite()
     {
         String last = lastOldLog;
         for (Collection<GroupWrite> group : writes.asMap().values()) {
-            // A write of a base file conflicts with any other write to its group, so no later one can really complete first
+            // A write of a base file conflicts with any other write to its group, so a later write cannot really have completed first.
             Optional<String> nextCompletion = Optional.empty();
             for (GroupWrite write : ImmutableList.sortedCopyOf(comparing((GroupWrite each) -> each.instant().time()).reversed(), group)) {
                 String completion = write.instant().rangeTime();
@@ -84,7 +86,7 @@ final class UpgradeEvidence
                     nextCompletion = Optional.of(completion);
                 }
                 else if (write.wroteBaseFile()) {
-                    last = Comparators.max(last, write.instant().time());
+                    last = later(last, write.instant().time());
                 }
             }
         }

@@ -22,18 +22,19 @@ import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 
 /**
- * The write instants whose files and log blocks a read takes. Times compare as text.
+ * The write instants whose files and log blocks a read takes.
  *
- * @param archivedBefore everything earlier has left the active timeline, which only committed writes do
+ * @param completed the requested times of the completed writes on the active timeline
+ * @param archivedBefore the time at which the archive ends. Only committed writes are archived, so an earlier instant counts as committed
  * @param bound the latest requested time to take, if any
- * @param strays writes before {@code archivedBefore} that are still pending
+ * @param pendingAmongArchived the exceptions to that rule: writes before {@code archivedBefore} that are still pending
  */
-public record VisibleInstants(Set<String> completed, String archivedBefore, Optional<String> bound, Set<String> strays)
+public record VisibleInstants(Set<String> completed, String archivedBefore, Optional<String> bound, Set<String> pendingAmongArchived)
 {
     public VisibleInstants
     {
         completed = ImmutableSet.copyOf(completed);
-        strays = ImmutableSet.copyOf(strays);
+        pendingAmongArchived = ImmutableSet.copyOf(pendingAmongArchived);
     }
 
     public VisibleInstants(Set<String> completed, String archivedBefore, Optional<String> bound)
@@ -53,12 +54,12 @@ public record VisibleInstants(Set<String> completed, String archivedBefore, Opti
 
     public boolean isArchived(String time)
     {
-        return isBefore(time, archivedBefore) && !completed.contains(time) && !strays.contains(time);
+        return isBefore(time, archivedBefore) && !completed.contains(time) && !pendingAmongArchived.contains(time);
     }
 
     public VisibleInstants upTo(String time)
     {
-        return new VisibleInstants(completed, archivedBefore, Optional.of(time), strays);
+        return new VisibleInstants(completed, archivedBefore, Optional.of(time), pendingAmongArchived);
     }
 
     private boolean isActive(String time)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+
 import com.google.common.util.concurrent.ListenableFutureTask;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.SchemaHistory;
@@ -32,10 +34,10 @@ import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
 import static java.util.Comparator.comparingLong;
 
 /**
- * The schema-on-read history in {@code .hoodie/.schema}. A write without schema-on-read does not mention it, so every table is searched.
- * The search runs while the caller reads commits, and once for each new write.
+ * Looks for the schema-on-read history in {@code .hoodie/.schema}. A commit made without schema-on-read does not mention the history, so every table is searched.
+ * The search runs while the caller reads commits, and its result is cached until the next write.
  */
-final class StoredHistory
+final class SchemaHistorySearch
 {
     private final HudiTable table;
     private final Location folder;
@@ -45,21 +47,21 @@ final class StoredHistory
 
     private record Versions(String json) {}
 
-    private StoredHistory(HudiTable table)
+    private SchemaHistorySearch(HudiTable table)
     {
         this.table = table;
         this.folder = table.location().appendPath(".hoodie/.schema");
     }
 
-    static StoredHistory startSearch(HudiTable table)
+    static SchemaHistorySearch startSearch(HudiTable table)
     {
-        StoredHistory history = new StoredHistory(table);
+        SchemaHistorySearch history = new SchemaHistorySearch(table);
         Thread.ofVirtual().name("hudi-schema-history").start(history.search);
         return history;
     }
 
     /**
-     * For a schema whose commit gives the ids of its fields.
+     * Returns the history for a schema whose commit gives the ids of its fields.
      */
     SchemaHistory.Json withCurrent(String fieldIds)
     {
@@ -69,7 +71,7 @@ final class StoredHistory
     }
 
     /**
-     * For a schema that was written without schema-on-read.
+     * Returns the history, if there is one, for a schema that was written without schema-on-read.
      */
     Optional<SchemaHistory.Json> inferCurrent(String schema, Optional<String> bound)
     {
@@ -78,14 +80,14 @@ final class StoredHistory
 
     private Optional<ListedFile> awaitSearch()
     {
-        // This does nothing if the other thread has begun, and otherwise saves waiting for it
+        // This runs the search here if the other thread has not started it, and otherwise does nothing.
         search.run();
         return getFutureValue(search);
     }
 
     private Optional<ListedFile> findNewestOnce()
     {
-        // A history counts only once its write completes
+        // A history counts only once its write completes, so the last write to complete is the cache key.
         return table.timeline().completedWrites().reversed().stream()
                 .map(TimelineInstant::file)
                 .max(comparingLong(ListedFile::modifiedMillis))
@@ -93,7 +95,7 @@ final class StoredHistory
     }
 
     /**
-     * The newest history has all versions, so it serves time travel too.
+     * Returns the newest history file. It holds all versions, so it serves time travel too.
      */
     private Optional<ListedFile> findNewest()
     {
@@ -107,6 +109,6 @@ final class StoredHistory
     private String read(ListedFile file)
     {
         PlanningMemory.checkParsed(folder.appendPath(file.path()).toString(), file.length());
-        return table.cache().get(Versions.class, folder, file, () -> new Versions(Storage.readWhole(table.storage().open(folder, file)).toStringUtf8()), versions -> versions.json().length()).json();
+        return table.cache().get(Versions.class, folder, file, () -> new Versions(Storage.readWhole(table.storage().open(folder, file)).toStringUtf8()), versions -> estimatedSizeOf(versions.json())).json();
     }
 }

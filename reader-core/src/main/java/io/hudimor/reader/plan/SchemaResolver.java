@@ -44,7 +44,7 @@ import static java.util.Locale.ENGLISH;
 /**
  * Finds the schema that a table had after some instants.
  */
-final class TableSchemas
+final class SchemaResolver
 {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String CREATE_SCHEMA = "hoodie.table.create.schema";
@@ -54,7 +54,7 @@ final class TableSchemas
     private final List<TimelineInstant> newestFirst;
     private final Optional<String> bound;
 
-    TableSchemas(HudiTable table, VisibleInstants visible)
+    SchemaResolver(HudiTable table, VisibleInstants visible)
     {
         this.table = table;
         this.bound = visible.bound();
@@ -63,8 +63,8 @@ final class TableSchemas
 
     TableDescriptor describe()
     {
-        StoredHistory history = StoredHistory.startSearch(table);
-        // Compaction and clustering can carry a stale schema
+        SchemaHistorySearch history = SchemaHistorySearch.startSearch(table);
+        // Compaction and clustering can carry a stale schema.
         Optional<CommitMetadata> source = commits().filter(commit -> commit.schema().isPresent() && !commit.isTableService()).findFirst();
         Optional<WrittenSchema> written = newestFirst.stream().map(write -> WrittenSchema.of(table, write)).flatMap(Optional::stream).findFirst();
         String schema = source.flatMap(CommitMetadata::schema)
@@ -85,7 +85,7 @@ final class TableSchemas
 
     private Stream<CommitMetadata> commits()
     {
-        // The latest version always has active commits, and must not depend on the archive
+        // The latest version always has active commits, and must not depend on the archive.
         Stream<TimelineInstant> archived = bound.stream().flatMap(time -> table.archived().upTo(time)).filter(TimelineInstant::isWrite);
         return Stream.concat(newestFirst.stream().map(table::commit), archived.mapMulti((write, commits) ->
                 table.archived().parse(ImmutableList.of(write), CommitMetadata::from).values().forEach(commits)));
