@@ -49,7 +49,7 @@ public final class FileErrors
     public static TrinoException undecodable(String file, Exception failure)
     {
         for (Throwable cause : getCausalChain(failure)) {
-            if (cause instanceof TrinoException ours && ours.getErrorCode().getName().startsWith("HUDI_")) {
+            if (cause instanceof TrinoException ours && HudiErrorCode.of(ours).isPresent()) {
                 return ours;
             }
         }

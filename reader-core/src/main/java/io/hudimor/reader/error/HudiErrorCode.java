@@ -16,6 +16,10 @@ package io.hudimor.reader.error;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.ErrorType;
+import io.trino.spi.TrinoException;
+
+import java.util.Optional;
+import java.util.stream.Stream;
 
 import static io.trino.spi.ErrorType.EXTERNAL;
 import static io.trino.spi.ErrorType.INSUFFICIENT_RESOURCES;
@@ -50,6 +54,19 @@ public enum HudiErrorCode
     {
         this.code = ERROR_CODE_BASE + code;
         this.type = type;
+    }
+
+    /**
+     * Returns the code of a failure that this connector raised, or empty for any other failure.
+     */
+    public static Optional<HudiErrorCode> of(TrinoException failure)
+    {
+        return Stream.of(values()).filter(code -> code.isCodeOf(failure)).findFirst();
+    }
+
+    public boolean isCodeOf(TrinoException failure)
+    {
+        return failure.getErrorCode().getCode() == code;
     }
 
     @Override

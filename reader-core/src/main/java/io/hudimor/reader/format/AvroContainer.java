@@ -66,7 +66,7 @@ public final class AvroContainer
     static <T> T parse(ForwardInput input, Function<StreamedValue, T> parser)
     {
         String file = input.name();
-        if (!isContainer(input.peek())) {
+        if (!isContainer(input.peek(MAGIC.length()))) {
             throw corrupt(file, "it is not an Avro container");
         }
         AvroValueStream values = new AvroValueStream(input);

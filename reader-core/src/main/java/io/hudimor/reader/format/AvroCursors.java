@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.format;
 
+import io.hudimor.reader.storage.Varints;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.IntArrayBlock;
@@ -257,7 +258,7 @@ final class AvroCursors
         bits = (bits & 0x007F_007F_007F_007FL) | ((bits & 0x7F00_7F00_7F00_7F00L) >>> 1);
         bits = (bits & 0x0000_3FFF_0000_3FFFL) | ((bits & 0x3FFF_0000_3FFF_0000L) >>> 2);
         bits = (bits & 0x0000_0000_0FFF_FFFFL) | ((bits & 0x0FFF_FFFF_0000_0000L) >>> 4);
-        return (bits >>> 1) ^ -(bits & 1);
+        return Varints.decodeZigZag(bits);
     }
 
     private long readLongSlowly(int index)

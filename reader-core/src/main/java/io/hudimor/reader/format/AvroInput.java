@@ -14,6 +14,7 @@
 package io.hudimor.reader.format;
 
 import io.hudimor.reader.schema.AvroSchemas;
+import io.hudimor.reader.storage.Varints;
 import org.apache.avro.Schema;
 
 import java.util.List;
@@ -25,6 +26,7 @@ import static java.lang.Math.toIntExact;
  * Reads Avro's binary encoding from a range of an array. Damage throws {@link IllegalArgumentException}.
  */
 final class AvroInput
+        implements Varints.Input
 {
     private final byte[] data;
     private int position;
@@ -55,17 +57,15 @@ final class AvroInput
         return position;
     }
 
+    @Override
+    public byte readByte()
+    {
+        return data[take(1)];
+    }
+
     long readLong()
     {
-        long zigzag = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = data[take(1)];
-            zigzag |= (long) (next & 0x7F) << shift;
-            if (next >= 0) {
-                return (zigzag >>> 1) ^ -(zigzag & 1);
-            }
-        }
-        throw new IllegalArgumentException("a number in a record is too long");
+        return Varints.decodeZigZag(Varints.read(this, () -> new IllegalArgumentException("a number in a record is too long")));
     }
 
     int readInt()
@@ -75,7 +75,7 @@ final class AvroInput
 
     boolean readBoolean()
     {
-        return data[take(1)] != 0;
+        return readByte() != 0;
     }
 
     long readLittleEndian(int width)

@@ -14,34 +14,30 @@
 package io.hudimor.reader.format;
 
 import io.airlift.slice.Slice;
+import io.hudimor.reader.storage.ByteWindow;
 import io.hudimor.reader.storage.FileBytes;
 
 import java.io.InputStream;
 
-import static io.airlift.slice.Slices.EMPTY_SLICE;
-import static io.airlift.slice.Slices.wrappedBuffer;
 import static java.lang.Math.clamp;
 import static java.lang.Math.min;
 
 /**
- * Reads a file from its start through one buffer. A file that fits the buffer costs one request.
+ * Presents a {@link ByteWindow} as the stream that Jackson's and Avro's parsers take. A file that fits the window costs one request.
  */
 final class ForwardInput
         extends InputStream
 {
-    private static final int STORED_BUFFER_BYTES = 8 << 20;
-    private static final int MEMORY_BUFFER_BYTES = 16 << 10;
+    private static final int FETCH_BYTES = 8 << 20;
 
     private final FileBytes file;
-    private final byte[] buffer;
+    private final ByteWindow window;
     private long position;
-    private long bufferStart;
-    private long bufferEnd;
 
     ForwardInput(FileBytes file)
     {
         this.file = file;
-        this.buffer = new byte[(int) min(file.length(), file.isInMemory() ? MEMORY_BUFFER_BYTES : STORED_BUFFER_BYTES)];
+        this.window = new ByteWindow(file, FETCH_BYTES);
     }
 
     String name()
@@ -55,27 +51,31 @@ final class ForwardInput
     }
 
     /**
-     * The next bytes, as far as the buffer holds them, without moving on.
+     * Returns the next bytes without moving past them. There are fewer only at the end of the file.
      */
-    Slice peek()
+    Slice peek(int length)
     {
-        return fill() ? wrappedBuffer(buffer, (int) (position - bufferStart), (int) (bufferEnd - position)) : EMPTY_SLICE;
+        return window.slice(position, (int) min(length, remaining()));
     }
 
     @Override
     public int read()
     {
-        return fill() ? buffer[(int) (position++ - bufferStart)] & 0xFF : -1;
+        return remaining() == 0 ? -1 : Byte.toUnsignedInt(window.byteAt(position++));
     }
 
     @Override
     public int read(byte[] target, int offset, int length)
     {
-        if (!fill()) {
-            return length == 0 ? 0 : -1;
+        if (length == 0) {
+            return 0;
         }
-        int count = (int) min(length, bufferEnd - position);
-        System.arraycopy(buffer, (int) (position - bufferStart), target, offset, count);
+        if (remaining() == 0) {
+            return -1;
+        }
+        int start = window.require(position, 1);
+        int count = (int) min(length, window.heldFrom(position));
+        System.arraycopy(window.data(), start, target, offset, count);
         position += count;
         return count;
     }
@@ -86,16 +86,5 @@ final class ForwardInput
         long skipped = clamp(count, 0, remaining());
         position += skipped;
         return skipped;
-    }
-
-    private boolean fill()
-    {
-        if (position >= bufferEnd && remaining() > 0) {
-            int length = (int) min(buffer.length, remaining());
-            file.read(position, buffer, 0, length);
-            bufferStart = position;
-            bufferEnd = position + length;
-        }
-        return position < bufferEnd;
     }
 }

@@ -47,7 +47,7 @@ public interface StreamedValue
             return parser.apply(of(file.name(), MissingNode.getInstance()));
         }
         ForwardInput input = new ForwardInput(file);
-        return AvroContainer.isContainer(input.peek()) ? AvroContainer.parse(input, parser) : JsonValueStream.parse(input, parser);
+        return AvroContainer.isContainer(input.peek(Integer.BYTES)) ? AvroContainer.parse(input, parser) : JsonValueStream.parse(input, parser);
     }
 
     static StreamedValue of(String file, JsonNode tree)

@@ -15,6 +15,7 @@ package io.hudimor.reader.hfile;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.hudimor.reader.storage.Varints;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -93,15 +94,7 @@ final class FieldInput
 
     long readVarint()
     {
-        long value = 0;
-        for (int shift = 0; ; shift += 7) {
-            check(shift < Long.SIZE);
-            byte next = readByte();
-            value |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return value;
-            }
-        }
+        return Varints.read(this::readByte, this::malformed);
     }
 
     /**

@@ -14,12 +14,15 @@
 package io.hudimor.reader.log;
 
 import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.storage.Varints;
 import org.jspecify.annotations.Nullable;
 
 import java.math.BigDecimal;
 import java.util.List;
 
 import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.trino.spi.type.DateType.DATE;
+import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -157,14 +160,6 @@ final class AvroDeletePayload
 
     private long readLong()
     {
-        long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = input.readByte();
-            value |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return (value >>> 1) ^ -(value & 1);
-            }
-        }
-        throw input.malformed("a number that is too long");
+        return Varints.decodeZigZag(Varints.read(input, () -> input.malformed("a number that is too long")));
     }
 }

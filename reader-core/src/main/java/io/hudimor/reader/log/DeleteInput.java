@@ -16,15 +16,15 @@ package io.hudimor.reader.log;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
 import io.airlift.slice.Slices;
+import io.hudimor.reader.storage.ByteWindow;
 import io.hudimor.reader.storage.FileBytes;
+import io.hudimor.reader.storage.Varints;
 import io.trino.spi.TrinoException;
 
 import java.math.BigInteger;
 
-import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.overLimit;
-import static java.lang.Math.min;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
@@ -32,22 +32,20 @@ import static java.util.Objects.requireNonNull;
  * Reads the content of a delete block through a window of bounded size.
  */
 final class DeleteInput
+        implements Varints.Input
 {
     private static final int WINDOW_SIZE = 4 << 20;
     private static final int MAX_VALUE_SIZE = 16 << 20;
     private static final int MAX_DECIMAL_SIZE = 256;
 
     private final FileBytes content;
-    private byte[] window = new byte[0];
-    private int start;
-    private int next;
-    private int end;
-    // The position in the content of index 0 of the window array
-    private long origin;
+    private final ByteWindow window;
+    private long position;
 
     DeleteInput(FileBytes content)
     {
         this.content = requireNonNull(content, "content is null");
+        this.window = new ByteWindow(content, WINDOW_SIZE);
     }
 
     String name()
@@ -57,7 +55,7 @@ final class DeleteInput
 
     long position()
     {
-        return origin + next;
+        return position;
     }
 
     long remaining()
@@ -67,14 +65,7 @@ final class DeleteInput
 
     void seek(long position)
     {
-        if (position >= origin + start && position <= origin + end) {
-            next = (int) (position - origin);
-            return;
-        }
-        origin = position;
-        start = 0;
-        next = 0;
-        end = 0;
+        this.position = position;
     }
 
     void skip(long length)
@@ -83,12 +74,11 @@ final class DeleteInput
         seek(position() + length);
     }
 
-    byte readByte()
+    @Override
+    public byte readByte()
     {
-        if (next == end) {
-            fill();
-        }
-        return window[next++];
+        checkAvailable(1);
+        return window.byteAt(position++);
     }
 
     long readBigEndian(int size)
@@ -102,16 +92,9 @@ final class DeleteInput
 
     void copyTo(SliceOutput output, long length)
     {
-        int missing = checkValueSize(length);
-        while (missing > 0) {
-            if (next == end) {
-                fill();
-            }
-            int chunk = min(missing, end - next);
-            output.writeBytes(window, next, chunk);
-            next += chunk;
-            missing -= chunk;
-        }
+        int offset = window.require(position, checkValueSize(length));
+        output.writeBytes(window.data(), offset, (int) length);
+        position += length;
     }
 
     Slice readSlice(long length)
@@ -123,10 +106,7 @@ final class DeleteInput
 
     Slice readRest()
     {
-        if (remaining() == end - next) {
-            return wrappedBuffer(window, next, end - next);
-        }
-        return content.read(position(), toIntExact(remaining()));
+        return window.slice(position, toIntExact(remaining()));
     }
 
     BigInteger readUnscaled(long length)
@@ -159,20 +139,5 @@ final class DeleteInput
     private void checkAvailable(long length)
     {
         check(length >= 0 && length <= remaining(), "a value that runs past its end");
-    }
-
-    private void fill()
-    {
-        checkAvailable(1);
-        long position = position();
-        // Bytes in memory are taken whole, so that seeking back in them is free
-        boolean whole = content.isInMemory();
-        long from = whole ? 0 : position;
-        Slice bytes = content.read(from, toIntExact(whole ? content.length() : min(remaining(), WINDOW_SIZE)));
-        window = bytes.byteArray();
-        start = bytes.byteArrayOffset();
-        end = start + bytes.length();
-        origin = from - start;
-        next = (int) (position - origin);
     }
 }

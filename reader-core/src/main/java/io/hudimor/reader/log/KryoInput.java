@@ -17,6 +17,7 @@ import com.google.common.base.Ascii;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
+import io.hudimor.reader.storage.Varints;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -232,28 +233,17 @@ final class KryoInput
 
     long readVarlong()
     {
-        long value = 0;
-        for (int shift = 0; shift < 56; shift += 7) {
-            byte next = input.readByte();
-            value |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return value;
-            }
-        }
-        // The ninth byte has eight bits
-        return value | ((long) input.readByte() << 56);
+        return Varints.readAtMostNineBytes(input);
     }
 
     int readSignedVarint()
     {
-        int value = readVarint();
-        return (value >>> 1) ^ -(value & 1);
+        return (int) Varints.decodeZigZag(Integer.toUnsignedLong(readVarint()));
     }
 
     long readSignedVarlong()
     {
-        long value = readVarlong();
-        return (value >>> 1) ^ -(value & 1);
+        return Varints.decodeZigZag(readVarlong());
     }
 
     private record NamedClass(KryoClass type, long start, long end) {}

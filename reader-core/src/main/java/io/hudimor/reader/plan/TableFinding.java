@@ -13,11 +13,10 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.error.HudiErrorCode;
 import io.hudimor.reader.finding.FindingCode;
 import io.hudimor.reader.finding.FindingStatus;
 import io.trino.spi.TrinoException;
-
-import java.util.stream.Stream;
 
 import static io.hudimor.reader.finding.FindingStatus.ADVISORY;
 import static io.hudimor.reader.finding.FindingStatus.BLOCKED;
@@ -63,10 +62,18 @@ enum TableFinding
 
     static TableFinding of(TrinoException failure)
     {
-        return Stream.of(values())
-                .filter(finding -> failure.getErrorCode().getName().equals("HUDI_" + finding.name()))
-                .findFirst()
-                .orElse(CHECK_FAILED);
+        return switch (HudiErrorCode.of(failure).orElse(null)) {
+            case HUDI_UNSUPPORTED_TABLE -> UNSUPPORTED_TABLE;
+            case HUDI_UNSUPPORTED_MERGE -> UNSUPPORTED_MERGE;
+            case HUDI_UNSUPPORTED_FILE -> UNSUPPORTED_FILE;
+            case HUDI_INCOMPATIBLE_SCHEMA -> INCOMPATIBLE_SCHEMA;
+            case HUDI_INVALID_METADATA -> INVALID_METADATA;
+            case HUDI_CORRUPT_FILE -> CORRUPT_FILE;
+            case HUDI_MISSING_FILE -> MISSING_FILE;
+            case HUDI_EXCEEDED_LIMIT -> EXCEEDED_LIMIT;
+            case HUDI_RESTORE_IN_PROGRESS -> RESTORE_IN_PROGRESS;
+            case null, default -> CHECK_FAILED;
+        };
     }
 
     @Override

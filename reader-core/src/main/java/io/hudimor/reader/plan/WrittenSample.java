@@ -79,7 +79,7 @@ record WrittenSample(String partition, WrittenFile written, DataFileName name)
             return read.get();
         }
         catch (TrinoException e) {
-            if (e.getErrorCode().equals(HUDI_STORAGE_ERROR.toErrorCode()) || e.getErrorCode().equals(HUDI_EXCEEDED_PLANNING_MEMORY.toErrorCode())) {
+            if (HUDI_STORAGE_ERROR.isCodeOf(e) || HUDI_EXCEEDED_PLANNING_MEMORY.isCodeOf(e)) {
                 throw e;
             }
             return Optional.empty();

@@ -109,12 +109,17 @@ final class FetchedLogs
 
     boolean isStreamed(int index)
     {
-        return fetched.get(index).end() == 0 || !admission.getNow(false);
+        return fetched.get(index).end() == 0 || !isGranted();
     }
 
     long retainedBytes()
     {
-        return admission.getNow(false) ? fetchedBytes : 0;
+        return isGranted() ? fetchedBytes : 0;
+    }
+
+    private boolean isGranted()
+    {
+        return !admission.isCompletedExceptionally() && admission.getNow(false);
     }
 
     /**

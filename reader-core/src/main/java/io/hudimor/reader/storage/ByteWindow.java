@@ -113,6 +113,12 @@ public final class ByteWindow
         return wrappedBuffer(data, offset, length);
     }
 
+    public byte byteAt(long position)
+    {
+        int offset = require(position, 1);
+        return data[offset];
+    }
+
     public int bigEndianInt(long position)
     {
         int offset = require(position, Integer.BYTES);

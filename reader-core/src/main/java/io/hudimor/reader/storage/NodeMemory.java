@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.storage;
 
+import io.trino.spi.TrinoException;
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
@@ -24,34 +25,45 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_MERGE_MEMORY;
+import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.delayedExecutor;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /**
- * The memory that all readers on a node have reserved for fetching ahead and for merging. None of it is essential: a reader that gets none streams and spills.
+ * The memory that all readers on a node have reserved for fetching ahead and for merging. A reader that gets none streams its logs and spills its merge.
  * <p>
- * Readers wait their turn, but never only for one another. A holder can be stalled by its query, perhaps by a join that needs the waiting reader.
- * So if the queue stands still, its first reader goes on without memory, and passes that right on when it ends. Thread-safe.
+ * Readers queue for memory. A holder can be stalled by its query, perhaps by a join that needs a waiting reader, so waiting alone could deadlock.
+ * When the queue stands still, its first reader therefore starts unreserved, and hands that right to the next reader when it ends.
+ * Unreserved readers still need buffers, so their number is limited. If all of them stall too, the first waiting reader fails in the end.
+ * <p>
+ * This class is thread-safe.
  */
 public final class NodeMemory
 {
     private static final Duration STANDSTILL = Duration.ofSeconds(1);
-    // Look-ups and reads of indexes must not queue behind scans
+    private static final int STANDSTILLS_BEFORE_FAILURE = 120;
+    // Look-ups and reads of indexes must not queue behind scans.
     private static final long SMALL_REQUEST_BYTES = 1 << 20;
-    // A smaller merge would take more memory to spill than to hold
+    // A smaller merge would take more memory to spill than to hold.
     private static final long UNRESERVED_MERGE_BYTES = 8 << 20;
+    // An unreserved reader holds a merge of that size, and a window as large on a log.
+    private static final long UNRESERVED_READER_BYTES = 2 * UNRESERVED_MERGE_BYTES;
+    private static final int MIN_UNRESERVED_READERS = 32;
 
     private final Executor afterStandstill;
     private final SequencedSet<Lease> waiting = new LinkedHashSet<>();
     private long reservedBytes;
+    private int unreservedReaders;
+    // The head of the queue, for which a check for a standstill is scheduled.
     private @Nullable Lease watched;
 
     /**
      * The node's memory as the readers of one catalog see it.
      *
-     * @param limit in bytes, for the readers of all catalogs together
+     * @param limit the bytes that the readers of all catalogs may reserve together
      */
     public record Allowance(NodeMemory node, long limit)
     {
@@ -61,11 +73,16 @@ public final class NodeMemory
         }
 
         /**
-         * Admissions stop here, which leaves room for the merges of those admitted.
+         * New readers are admitted only up to this limit, which leaves room for their merges to grow.
          */
         public long admissionLimit()
         {
             return limit / 2;
+        }
+
+        private long maxUnreservedReaders()
+        {
+            return max(MIN_UNRESERVED_READERS, limit / UNRESERVED_READER_BYTES);
         }
     }
 
@@ -90,26 +107,45 @@ public final class NodeMemory
     }
 
     /**
-     * @param overdraws is asked, under the lock, whether the first reader that does not fit may go on without memory
+     * @param mayStartUnreserved is asked, under the lock, about the first reader that does not fit
      */
-    private void admitWaiting(Predicate<Lease> overdraws)
+    private void admitWaiting(Predicate<Lease> mayStartUnreserved)
     {
         List<Lease> admitted = new ArrayList<>();
         synchronized (this) {
             while (!waiting.isEmpty() && waiting.getFirst().tryAdmit()) {
                 admitted.add(waiting.removeFirst());
             }
-            if (!waiting.isEmpty() && overdraws.test(waiting.getFirst())) {
-                waiting.getFirst().overdrawn = true;
+            if (!waiting.isEmpty() && mayStartUnreserved.test(waiting.getFirst()) && waiting.getFirst().tryStartUnreserved()) {
                 admitted.add(waiting.removeFirst());
             }
             Lease first = waiting.isEmpty() ? null : waiting.getFirst();
             if (first != null && first != watched) {
-                afterStandstill.execute(() -> admitWaiting(first::equals));
+                afterStandstill.execute(() -> endStandstill(first, 1));
             }
             watched = first;
         }
-        admitted.forEach(lease -> lease.admission.complete(!lease.overdrawn));
+        admitted.forEach(lease -> lease.admission.complete(!lease.unreserved));
+    }
+
+    private void endStandstill(Lease first, int standstills)
+    {
+        admitWaiting(first::equals);
+        synchronized (this) {
+            if (first != watched) {
+                return;
+            }
+            if (standstills < STANDSTILLS_BEFORE_FAILURE) {
+                afterStandstill.execute(() -> endStandstill(first, standstills + 1));
+                return;
+            }
+            waiting.remove(first);
+        }
+        first.admission.completeExceptionally(new TrinoException(
+                HUDI_EXCEEDED_MERGE_MEMORY,
+                "No memory for merging came free on this node in %s seconds, as stalled queries hold it. Cancel those, or raise hudi.node-merge-memory"
+                        .formatted(STANDSTILL.toSeconds() * STANDSTILLS_BEFORE_FAILURE)));
+        admitWaiting(_ -> false);
     }
 
     /**
@@ -122,7 +158,7 @@ public final class NodeMemory
         private final CompletableFuture<Boolean> admission = new CompletableFuture<>();
         private long wantedBytes;
         private long heldBytes;
-        private volatile boolean overdrawn;
+        private volatile boolean unreserved;
         private boolean closed;
 
         private Lease(Allowance allowance)
@@ -131,7 +167,7 @@ public final class NodeMemory
         }
 
         /**
-         * Completes when the reader may start: with true if it has the bytes, and with false if it must do without. It may be called once.
+         * Joins the queue, which a lease may do once. The future gives true when the reader has the bytes, and false when it must start without them.
          */
         public CompletableFuture<Boolean> admit(long bytes)
         {
@@ -147,7 +183,7 @@ public final class NodeMemory
         }
 
         /**
-         * Never waits. Returns false, and changes nothing, if the node has no room.
+         * Changes the reservation without waiting. Returns false, and changes nothing, if the node has no room.
          */
         public boolean tryResize(long bytes)
         {
@@ -162,7 +198,7 @@ public final class NodeMemory
         }
 
         /**
-         * Whether a merge that holds this much may stay in memory. It reserves room for the next growth of its arrays too.
+         * Returns whether a merge that holds this much may stay in memory. Room for the next growth of its arrays is reserved too.
          */
         public boolean allowsMerge(long bytes)
         {
@@ -170,7 +206,7 @@ public final class NodeMemory
         }
 
         /**
-         * For work that fixes its budget when it starts. Returns that budget, which leaves half of the free memory to others.
+         * Reserves and returns a budget for work that must know its budget when it starts. Half of the free memory is left to other readers.
          */
         public long reserveBudget(long wanted)
         {
@@ -185,6 +221,16 @@ public final class NodeMemory
             return reservedBytes + wantedBytes <= allowance.admissionLimit() && tryResize(wantedBytes);
         }
 
+        private boolean tryStartUnreserved()
+        {
+            if (unreservedReaders >= allowance.maxUnreservedReaders()) {
+                return false;
+            }
+            unreservedReaders++;
+            unreserved = true;
+            return true;
+        }
+
         @Override
         public void close()
         {
@@ -195,8 +241,11 @@ public final class NodeMemory
                 tryResize(0);
                 closed = true;
                 waiting.remove(this);
+                if (unreserved) {
+                    unreservedReaders--;
+                }
             }
-            admitWaiting(_ -> overdrawn);
+            admitWaiting(_ -> unreserved);
         }
     }
 }

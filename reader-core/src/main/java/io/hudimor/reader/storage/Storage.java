@@ -16,6 +16,7 @@ package io.hudimor.reader.storage;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.airlift.slice.Slice;
+import io.hudimor.reader.error.HudiErrorCode;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;
@@ -221,7 +222,7 @@ public final class Storage
     {
         return switch (failure) {
             // Under a code that is not ours, a decoder above would take the failure for damage
-            case TrinoException ours when ours.getErrorCode().getName().startsWith("HUDI_") -> ours;
+            case TrinoException ours when HudiErrorCode.of(ours).isPresent() -> ours;
             case IOException cause -> unreadable(location.toString(), cause);
             default -> unreadable(location.toString(), new IOException(failure.getMessage(), failure));
         };

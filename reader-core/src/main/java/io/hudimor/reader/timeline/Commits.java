@@ -165,7 +165,7 @@ public final class Commits
             return Optional.of(read.get());
         }
         catch (TrinoException e) {
-            if (e.getErrorCode().equals(HUDI_MISSING_FILE.toErrorCode())) {
+            if (HUDI_MISSING_FILE.isCodeOf(e)) {
                 return Optional.empty();
             }
             throw e;

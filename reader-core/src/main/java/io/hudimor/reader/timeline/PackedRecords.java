@@ -19,6 +19,7 @@ import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceInput;
 import io.airlift.slice.SliceOutput;
+import io.hudimor.reader.storage.Varints;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
@@ -111,23 +112,12 @@ final class PackedRecords
 
     static void writeNumber(SliceOutput output, long number)
     {
-        long rest = number;
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            output.writeByte((int) (rest & 0x7F) | 0x80);
-        }
-        output.writeByte((int) rest);
+        Varints.write(output, number);
     }
 
     static long readNumber(SliceInput input)
     {
-        long number = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte next = input.readByte();
-            number |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return number;
-            }
-        }
+        return Varints.read(input::readByte, IllegalStateException::new);
     }
 
     static void writeText(SliceOutput output, String text)

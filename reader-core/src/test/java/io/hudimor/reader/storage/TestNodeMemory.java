@@ -13,11 +13,14 @@
  */
 package io.hudimor.reader.storage;
 
+import io.trino.spi.TrinoException;
 import org.junit.jupiter.api.Test;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,6 +62,31 @@ final class TestNodeMemory
         second.close();
         assertThat(third).isCompletedWithValue(false);
         assertThat(node.reservedBytes()).isEqualTo(50 * MEGABYTE);
+    }
+
+    @Test
+    void testUnreservedReadersAreLimited()
+    {
+        allowance.newLease().admit(50 * MEGABYTE);
+        List<NodeMemory.Lease> leases = Stream.generate(allowance::newLease).limit(40).toList();
+        List<CompletableFuture<Boolean>> admissions = leases.stream().map(lease -> lease.admit(10 * MEGABYTE)).toList();
+        passSeconds(100);
+        assertThat(node.waitingReaders()).isEqualTo(8);
+
+        leases.getFirst().close();
+        assertThat(admissions.get(32)).isCompletedWithValue(false);
+        assertThat(node.waitingReaders()).isEqualTo(7);
+
+        passSeconds(130);
+        assertThat(admissions.get(33).exceptionNow()).isInstanceOf(TrinoException.class).hasMessageContaining("hudi.node-merge-memory");
+        assertThat(admissions.get(34)).isNotDone();
+    }
+
+    private void passSeconds(int seconds)
+    {
+        for (int second = 0; second < seconds; second++) {
+            standstills.removeFirst().run();
+        }
     }
 
     @Test
