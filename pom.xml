@@ -20,10 +20,13 @@
         <module>reader-core</module>
         <module>trino-hudi-mor</module>
         <module>trino-hudi-mor-hdfs</module>
-        <module>local-server</module>
-        <module>hudi-peer</module>
+        <module>testing/child-process</module>
+        <module>testing/corpus</module>
+        <module>testing/flink-planner-check</module>
+        <module>testing/hudi-peer</module>
+        <module>testing/local-server</module>
+        <module>benchmark/macro</module>
         <module>benchmark/micro</module>
-        <module>flink-planner-check</module>
         <module>product-tests/servers</module>
         <module>product-tests</module>
     </modules>
@@ -58,6 +61,12 @@
                 <version>${dep.trino.version}</version>
                 <type>pom</type>
                 <scope>import</scope>
+            </dependency>
+
+            <dependency>
+                <groupId>io.hudimor</groupId>
+                <artifactId>child-process</artifactId>
+                <version>${project.version}</version>
             </dependency>
 
             <dependency>
@@ -151,7 +160,7 @@
                             -Duser.timezone=America/Bahia_Banderas</argLine>
                         <systemPropertyVariables>
                             <airlift.quiet>true</airlift.quiet>
-                            <hudimor.corpus>${maven.multiModuleProjectDirectory}/corpus</hudimor.corpus>
+                            <hudimor.corpus>${maven.multiModuleProjectDirectory}/testing/corpus</hudimor.corpus>
                         </systemPropertyVariables>
                         <environmentVariables>
                             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

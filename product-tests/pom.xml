@@ -99,6 +99,12 @@
 
         <dependency>
             <groupId>io.hudimor</groupId>
+            <artifactId>child-process</artifactId>
+            <scope>test</scope>
+        </dependency>
+
+        <dependency>
+            <groupId>io.hudimor</groupId>
             <artifactId>reader-core</artifactId>
             <version>${project.version}</version>
             <type>test-jar</type>

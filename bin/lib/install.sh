@@ -12,9 +12,9 @@ source_fingerprint() (
     cd "$root" || exit
     {
         find pom.xml .mvn src/main bin/lib/install.sh etc/sample-tables.txt -type f -exec cksum {} +
-        find reader-core trino-hudi-mor local-server -maxdepth 1 -name pom.xml -exec cksum {} +
-        find reader-core/src trino-hudi-mor/src local-server/src -path '*/src/test' -prune -o -type f -exec cksum {} +
-        sample_tables | while read -r _ source; do cksum "corpus/tables/$source.zip"; done
+        find reader-core trino-hudi-mor testing/local-server -maxdepth 1 -name pom.xml -exec cksum {} +
+        find reader-core/src trino-hudi-mor/src testing/local-server/src -path '*/src/test' -prune -o -type f -exec cksum {} +
+        sample_tables | while read -r _ source; do cksum "testing/corpus/tables/$source.zip"; done
     } | LC_ALL=C sort | cksum | tr ' ' -
 )
 
@@ -48,7 +48,7 @@ show_build_progress() {
 }
 
 package_modules() {
-    (maven package -DskipChecks -Dmaven.test.skip --projects trino-hudi-mor,local-server --also-make) 2>&1 | tee "$1" | show_build_progress
+    (maven package -DskipChecks -Dmaven.test.skip --projects trino-hudi-mor,testing/local-server --also-make) 2>&1 | tee "$1" | show_build_progress
 }
 
 unpack() {
@@ -58,16 +58,16 @@ unpack() {
 build_into() {
     local destination=$1 log=$root/target/build.log name source
     say "building (the first build downloads its dependencies, which takes a few minutes)"
-    rm -rf "$destination" "$root/local-server/target/lib" "$root"/trino-hudi-mor/target/trino-hudi-mor-*.zip
+    rm -rf "$destination" "$root/testing/local-server/target/lib" "$root"/trino-hudi-mor/target/trino-hudi-mor-*.zip
     if ! run_child package_modules "$log"; then
         grep -m 20 '^\[ERROR\]' "$log" >&2 || tail -n 20 "$log" >&2
         fail "the build failed; see $log"
     fi
     run_child unpack "$root"/trino-hudi-mor/target/trino-hudi-mor-*.zip "$destination/plugin"
-    mv "$root"/local-server/target/{lib,trino-cli.jar} "$destination"
-    cp "$root/local-server/target/local-server.jar" "$destination"
+    mv "$root"/testing/local-server/target/{lib,trino-cli.jar} "$destination"
+    cp "$root/testing/local-server/target/local-server.jar" "$destination"
     while read -r name source; do
-        run_child unpack "$root/corpus/tables/$source.zip" "$destination/warehouse/samples/$name"
+        run_child unpack "$root/testing/corpus/tables/$source.zip" "$destination/warehouse/samples/$name"
     done < <(sample_tables)
 }
 

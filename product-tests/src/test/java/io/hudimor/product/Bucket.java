@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.concurrent.MoreFutures;
@@ -53,7 +54,7 @@ final class Bucket
             throws Exception
     {
         URI address = Loopback.freeAddress("http");
-        ChildProcess server = new ChildProcess("s3", ImmutableList.of(
+        ChildProcess server = Programs.start("s3", ImmutableList.of(
                 CondaProgram.SEAWEEDFS.locate(),
                 "server",
                 "-dir=.",

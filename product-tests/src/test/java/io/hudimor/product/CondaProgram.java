@@ -116,7 +116,7 @@ enum CondaProgram
                     .orElseThrow(() -> new IOException("install micromamba, mamba or conda"));
             List<String> command = ImmutableList.of(
                     installer.toString(), "create", "--yes", "--prefix", prefix.toString(), "--override-channels", "--channel", "conda-forge", specification);
-            new ChildProcess("fetch-" + executable, command).awaitSuccess();
+            Programs.start("fetch-" + executable, command).awaitSuccess();
             Files.createFile(finished);
         }
         return prefix.resolve("bin", executable);

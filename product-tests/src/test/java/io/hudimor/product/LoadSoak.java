@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;

@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.CorpusTable;
@@ -48,7 +49,7 @@ record Metastore(URI address)
             throws Exception
     {
         URI address = Loopback.freeAddress("thrift");
-        ChildProcess server = ChildProcess.java(
+        ChildProcess server = Programs.java(
                 "metastore",
                 "-Xmx512M",
                 "-XX:+UseSerialGC",
@@ -88,9 +89,9 @@ record Metastore(URI address)
     void hiveSync(Path warehouse, String schema, String table, String partitionColumn)
             throws IOException, InterruptedException
     {
-        ChildProcess.java(
+        Programs.java(
                         "hive-sync-" + table,
-                        "@" + Checkout.ROOT.resolve("hudi-peer/jvm.config"),
+                        "@" + Checkout.ROOT.resolve("testing/hudi-peer/jvm.config"),
                         "-cp",
                         configuration("hive-sync", warehouse) + ":" + Checkout.classPath("product-tests/servers/hive-sync"),
                         "org.apache.hudi.hive.HiveSyncTool",

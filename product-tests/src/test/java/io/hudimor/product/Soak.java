@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -124,13 +125,13 @@ final class Soak
     {
         // Counted first, since a collection would close leaked files
         long handles;
-        try (Stream<Path> open = Files.list(Path.of("/proc/%s/fd".formatted(node.pid())))) {
+        try (Stream<Path> open = Files.list(Path.of("/proc/%s/fd".formatted(node.handle().pid())))) {
             handles = open.count();
         }
         // The histogram counts what a full collection leaves
-        ChildProcess histogram = new ChildProcess("histogram-" + node.name(), ImmutableList.of(ChildProcess.jdkTool("jcmd"), String.valueOf(node.pid()), "GC.class_histogram"));
+        ChildProcess histogram = Programs.start("histogram-" + node.name(), ImmutableList.of(ChildProcess.jdkTool("jcmd"), String.valueOf(node.handle().pid()), "GC.class_histogram"));
         histogram.awaitSuccess();
-        long heapBytes = Long.parseLong(HISTOGRAM_TOTAL.matcher(histogram.output()).results().findFirst().orElseThrow().group(1));
+        long heapBytes = Long.parseLong(HISTOGRAM_TOTAL.matcher(histogram.log()).results().findFirst().orElseThrow().group(1));
         return new Usage(heapBytes >> 20, handles);
     }
 }

@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ final class TestGlue
         Deployment deployment = Deployment.get();
         deployment.ownCluster();
         URI address = Loopback.freeAddress("http");
-        ChildProcess moto = new ChildProcess("glue", ImmutableList.of(CondaProgram.MOTO.locate(), "-H", Loopback.HOST, "-p", String.valueOf(address.getPort())));
+        ChildProcess moto = Programs.start("glue", ImmutableList.of(CondaProgram.MOTO.locate(), "-H", Loopback.HOST, "-p", String.valueOf(address.getPort())));
         try {
             moto.awaitReady(() -> Loopback.isListening(address));
             createEntries(address);

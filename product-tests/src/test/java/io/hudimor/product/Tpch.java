@@ -72,11 +72,11 @@ final class Tpch
     {
         try {
             Path warehouse = Checkout.runFolder("tpch-warehouse");
-            ChildProcess.java(
+            Programs.java(
                             "tpch-writer",
-                            "@" + Checkout.ROOT.resolve("hudi-peer/jvm.config"),
+                            "@" + Checkout.ROOT.resolve("testing/hudi-peer/jvm.config"),
                             "-cp",
-                            Checkout.ROOT.resolve("hudi-peer/target/classes") + ":" + Checkout.classPath("hudi-peer"),
+                            Checkout.ROOT.resolve("testing/hudi-peer/target/classes") + ":" + Checkout.classPath("testing/hudi-peer"),
                             "io.hudimor.peer.tpch.TpchWriter",
                             warehouse.resolve("tpch").toString())
                     .awaitSuccess();

@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -74,7 +75,7 @@ final class TrinoCluster
             }
         }
         for (ChildProcess node : nodes.values()) {
-            node.awaitReady(() -> node.output().contains("SERVER STARTED"));
+            node.awaitReady(() -> node.log().contains("SERVER STARTED"));
         }
     }
 
@@ -101,13 +102,13 @@ final class TrinoCluster
         Files.write(etc.resolve("exchange-manager.properties"), ImmutableList.of(
                 "exchange-manager.name=filesystem",
                 "exchange.base-directories=" + Checkout.runFolder("exchange").toUri()));
-        return ChildProcess.java(
+        return Programs.java(
                 name,
                 "@" + Checkout.ROOT.resolve("etc/jvm.config"),
                 "-Xmx1500M",
                 "-Dconfig=etc/config.properties",
                 "-cp",
-                Checkout.ROOT.resolve("local-server/target/lib/*") + ":" + Checkout.ROOT.resolve("product-tests/target/test-classes"),
+                Checkout.ROOT.resolve("testing/local-server/target/lib/*") + ":" + Checkout.ROOT.resolve("product-tests/target/test-classes"),
                 TrinoNode.class.getName());
     }
 

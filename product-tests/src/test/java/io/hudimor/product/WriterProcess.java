@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.hudimor.process.ChildProcess;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -47,12 +48,12 @@ final class WriterProcess
     {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.ofLiteral(Loopback.HOST))) {
             listener.setSoTimeout(PATIENCE_MILLIS);
-            process = ChildProcess.java(
+            process = Programs.java(
                     "live-writer",
-                    "@" + Checkout.ROOT.resolve("hudi-peer/jvm.config"),
+                    "@" + Checkout.ROOT.resolve("testing/hudi-peer/jvm.config"),
                     "-Xmx1G",
                     "-cp",
-                    Checkout.ROOT.resolve("hudi-peer/target/classes") + ":" + Checkout.classPath("hudi-peer"),
+                    Checkout.ROOT.resolve("testing/hudi-peer/target/classes") + ":" + Checkout.classPath("testing/hudi-peer"),
                     "io.hudimor.peer.live.LiveWriter",
                     folder.toString(),
                     String.valueOf(listener.getLocalPort()));

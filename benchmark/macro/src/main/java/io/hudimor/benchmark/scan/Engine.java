@@ -1,0 +1,35 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.benchmark.scan;
+
+import java.io.IOException;
+import java.sql.SQLException;
+
+/**
+ * A process that answers queries.
+ */
+interface Engine
+        extends AutoCloseable
+{
+    record Outcome(String answer, long peakBytes, long bytesRead) {}
+
+    ProcessHandle process();
+
+    Outcome run(Shape shape, BenchTable table, Query query, Way way)
+            throws IOException, SQLException;
+
+    @Override
+    void close()
+            throws IOException, SQLException;
+}
