@@ -13,11 +13,11 @@
  */
 package io.hudimor.product;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.concurrent.MoreFutures;
+import io.hudimor.process.ChildProcess;
 import io.hudimor.product.JdbcClient.QueryFailure;
 import io.hudimor.product.LiveQuery.Kind;
 import org.junit.jupiter.api.Test;

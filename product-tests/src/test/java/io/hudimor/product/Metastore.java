@@ -13,10 +13,10 @@
  */
 package io.hudimor.product;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.CorpusTable;
+import io.hudimor.process.ChildProcess;
 import io.trino.hive.thrift.metastore.Database;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.SerDeInfo;

@@ -13,12 +13,12 @@
  */
 package io.hudimor.product;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import io.airlift.concurrent.MoreFutures;
 import io.hudimor.plugin.CorpusTable;
+import io.hudimor.process.ChildProcess;
 import io.hudimor.reader.testing.CorpusFiles;
 import org.junit.jupiter.api.Test;
 

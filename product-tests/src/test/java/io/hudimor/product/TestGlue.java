@@ -13,9 +13,9 @@
  */
 package io.hudimor.product;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.process.ChildProcess;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;

@@ -13,10 +13,10 @@
  */
 package io.hudimor.product;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.process.ChildProcess;
 
 import java.io.IOException;
 import java.net.URI;

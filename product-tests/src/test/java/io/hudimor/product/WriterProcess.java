@@ -14,6 +14,7 @@
 package io.hudimor.product;
 
 import io.hudimor.process.ChildProcess;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -46,7 +48,10 @@ final class TestPackageDependencies
             "read -> slice merge",
             "index -> read",
             "plan -> index finding",
-            "scan -> plan");
+            "changes -> read",
+            "scan -> plan changes");
+    // These released classes only delegate to their successors in a higher layer.
+    private static final Set<String> DEPRECATED_DELEGATES = ImmutableSet.of(ROOT + "read/ChangeReader");
 
     private final SetMultimap<String, String> references;
 
@@ -72,7 +77,7 @@ final class TestPackageDependencies
     void testPackagesDependOneWay()
     {
         assertThat(references.entries())
-                .filteredOn(reference -> reference.getValue().startsWith(ROOT))
+                .filteredOn(reference -> reference.getValue().startsWith(ROOT) && !DEPRECATED_DELEGATES.contains(reference.getKey()))
                 .filteredOn(reference -> !Graphs.reachableNodes(LAYERS, layerOf(reference.getKey())).contains(layerOf(reference.getValue())))
                 .as("references against the order of the packages")
                 .isEmpty();

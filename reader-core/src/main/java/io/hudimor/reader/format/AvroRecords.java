@@ -15,6 +15,7 @@ package io.hudimor.reader.format;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
+import io.hudimor.reader.format.avro.AvroDecoder;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;

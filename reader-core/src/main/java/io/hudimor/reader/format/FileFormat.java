@@ -15,6 +15,8 @@ package io.hudimor.reader.format;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.base.Enums;
+import io.hudimor.reader.format.orc.OrcFile;
+import io.hudimor.reader.format.parquet.ParquetFile;
 import io.hudimor.reader.storage.FileBytes;
 
 import static io.hudimor.reader.error.FileErrors.unsupported;
@@ -35,13 +37,13 @@ public enum FileFormat
     public ColumnarFile open(FileBytes file, FormatOptions options)
     {
         return switch (this) {
-            case PARQUET -> LegacyCalendarFile.rebaseIfNeeded(new ParquetFile(file, options));
+            case PARQUET -> ParquetFile.open(file, options);
             case ORC -> new OrcFile(isSmall(file, options) ? file.fetched() : file);
             case HFILE -> HFileRecords.ofFile(file, options.hfileBlocks());
         };
     }
 
-    static boolean isSmall(FileBytes file, FormatOptions options)
+    public static boolean isSmall(FileBytes file, FormatOptions options)
     {
         return file.length() <= options.parquet().getSmallFileThreshold().toBytes();
     }

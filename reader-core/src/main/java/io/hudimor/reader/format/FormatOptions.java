@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.format;
 
+import io.hudimor.reader.format.parquet.FooterCache;
 import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.storage.NodeMemory;
 import io.trino.parquet.ParquetReaderOptions;

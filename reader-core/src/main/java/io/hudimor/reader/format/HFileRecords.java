@@ -16,6 +16,7 @@ package io.hudimor.reader.format;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.airlift.slice.Slice;
+import io.hudimor.reader.format.avro.AvroDecoder;
 import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.hfile.HFileEntries;
 import io.hudimor.reader.hfile.HFileReader;

@@ -30,19 +30,19 @@ import static io.trino.spi.block.DictionaryBlock.createProjectedDictionaryBlock;
 /**
  * A page of Trino's Parquet or ORC reader, whose failures name the file.
  */
-final class LibraryPage
+public final class LibraryPage
         extends LazyPage
 {
     private final String file;
     private final IntFunction<Block> source;
     private int @Nullable [] selected;
 
-    LibraryPage(String file, SourcePage source)
+    public LibraryPage(String file, SourcePage source)
     {
         this(file, source.getChannelCount(), source.getPositionCount(), source::getBlock);
     }
 
-    LibraryPage(String file, int channelCount, int positionCount, IntFunction<Block> source)
+    public LibraryPage(String file, int channelCount, int positionCount, IntFunction<Block> source)
     {
         super(channelCount, positionCount);
         this.file = file;

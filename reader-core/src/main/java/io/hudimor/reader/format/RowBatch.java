@@ -37,7 +37,7 @@ public final class RowBatch
         this(page, firstRow, null);
     }
 
-    RowBatch(SourcePage page, int firstRow, int @Nullable [] offsets)
+    public RowBatch(SourcePage page, int firstRow, int @Nullable [] offsets)
     {
         this.page = requireNonNull(page, "page is null");
         this.firstRow = firstRow;

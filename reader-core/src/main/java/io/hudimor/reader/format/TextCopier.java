@@ -22,18 +22,18 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
  * Copies texts one after another into an array. A call to copy a short text costs more than moving a fixed number of bytes,
  * of which the next text overwrites the excess.
  */
-final class TextCopier
+public final class TextCopier
 {
     /**
      * The room that a target needs after its last text. A UUID fits.
      */
-    static final int SLACK = 5 * Long.BYTES;
+    public static final int SLACK = 5 * Long.BYTES;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     private TextCopier() {}
 
-    static void append(byte[] source, int from, byte[] target, int to, int length)
+    public static void append(byte[] source, int from, byte[] target, int to, int length)
     {
         if (length > SLACK || from > source.length - SLACK) {
             System.arraycopy(source, from, target, to, length);

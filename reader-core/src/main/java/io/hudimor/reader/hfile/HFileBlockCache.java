@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.hfile;
 
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheStats;
 import com.google.common.primitives.Ints;
@@ -25,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.AbstractMap.SimpleEntry;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 
 /**

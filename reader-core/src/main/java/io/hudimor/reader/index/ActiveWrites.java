@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import io.hudimor.reader.timeline.TimelineInstant;
-import static io.hudimor.reader.timeline.InstantTimes.isAfter;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
@@ -29,11 +26,13 @@ import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
 import io.hudimor.reader.timeline.Timeline;
+import io.hudimor.reader.timeline.TimelineInstant;
 import io.trino.cache.SafeCaches;
 
 import java.util.Collection;
 import java.util.List;
 
+import static io.hudimor.reader.timeline.InstantTimes.isAfter;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 
 /**

@@ -13,12 +13,10 @@
  */
 package io.hudimor.reader.index;
 
-import io.airlift.slice.SizeOf;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.airlift.slice.SizeOf;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.storage.ListedFile;
@@ -41,6 +39,7 @@ import java.util.Set;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;

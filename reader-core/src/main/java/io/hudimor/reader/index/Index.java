@@ -13,11 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import io.hudimor.reader.read.CachePolicy;
-import io.hudimor.reader.slice.LogFile;
-import static io.airlift.slice.SizeOf.instanceSize;
-import static io.airlift.slice.SizeOf.sizeOf;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
@@ -31,6 +26,7 @@ import io.airlift.slice.Slices;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.MergeRule.Fill;
+import io.hudimor.reader.read.CachePolicy;
 import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.read.SliceReader;
@@ -42,6 +38,7 @@ import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.storage.ListedFile;
@@ -73,6 +70,8 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static io.airlift.slice.SizeOf.sizeOf;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 

@@ -13,13 +13,9 @@
  */
 package io.hudimor.reader.index;
 
-import io.airlift.slice.SizeOf;
-import java.util.stream.Stream;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
+import io.airlift.slice.SizeOf;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableProperties;
@@ -27,8 +23,11 @@ import io.hudimor.reader.timeline.InstantContent;
 import io.trino.filesystem.Location;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 
 /**
  * One entry of the file in which a table describes its indexes.

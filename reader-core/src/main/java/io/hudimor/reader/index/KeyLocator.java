@@ -77,6 +77,7 @@ final class KeyLocator
 
     /**
      * Returns a test for the slices whose base file has none of the wanted keys.
+     *
      * @param slices must have every slice of each of its partitions
      */
     Predicate<FileSlice> lacksKeys(List<FileSlice> slices)

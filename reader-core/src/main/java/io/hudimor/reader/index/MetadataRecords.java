@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import static io.trino.spi.type.DateType.DATE;
-import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
-
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.ScanColumn;
@@ -29,6 +26,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.type.DateType.DATE;
+import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**

@@ -13,10 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import io.hudimor.reader.timeline.InstantTimes;
-import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
-import static io.hudimor.reader.timeline.InstantTimes.isBefore;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
@@ -25,6 +21,7 @@ import io.hudimor.reader.table.PropertiesFile;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.Commits;
+import io.hudimor.reader.timeline.InstantTimes;
 import io.hudimor.reader.timeline.Timeline;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.hudimor.reader.timeline.VisibleInstants;
@@ -40,7 +37,9 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
-import static java.util.Comparator.naturalOrder;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
+import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
+import static io.hudimor.reader.timeline.InstantTimes.isBefore;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 /**

@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import java.util.Map;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import io.hudimor.reader.hfile.HFileReader;
@@ -26,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;

@@ -13,17 +13,15 @@
  */
 package io.hudimor.reader.index;
 
-import io.airlift.slice.SizeOf;
-import io.hudimor.reader.storage.ListedFile;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
 import com.google.common.primitives.Ints;
+import io.airlift.slice.SizeOf;
 import io.airlift.slice.Slice;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.storage.FileBytes;
+import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.Timeline;
@@ -38,6 +36,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static java.lang.Math.min;
 
 /**

@@ -13,12 +13,7 @@
  */
 package io.hudimor.reader.index;
 
-import java.util.LinkedHashMap;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.FileSlice;
@@ -27,6 +22,7 @@ import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
 import io.trino.spi.predicate.ValueSet;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +31,8 @@ import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;

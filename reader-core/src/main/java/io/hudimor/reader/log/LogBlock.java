@@ -27,6 +27,8 @@ import io.hudimor.reader.storage.FileBytes;
 import java.util.Map;
 import java.util.Optional;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 
 /**
@@ -46,7 +48,7 @@ public record LogBlock(
         int recordCount,
         Optional<RecordPositions> positions)
 {
-    private static final int SHALLOW_BYTES = 400;
+    private static final int INSTANCE_SIZE = instanceSize(LogBlock.class);
 
     public enum Kind
     {
@@ -112,7 +114,7 @@ public record LogBlock(
      */
     public long retainedBytes()
     {
-        return SHALLOW_BYTES + name.length() + positions.map(RecordPositions::retainedBytes).orElse(0L);
+        return INSTANCE_SIZE + estimatedSizeOf(name) + estimatedSizeOf(headers, _ -> 0, _ -> 0) + positions.map(RecordPositions::retainedBytes).orElse(0L);
     }
 
     /**

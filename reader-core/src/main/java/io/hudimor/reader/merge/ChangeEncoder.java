@@ -155,8 +155,8 @@ public final class ChangeEncoder
     {
         int count = page.getPositionCount();
         boolean fills = fillsByValue && rule.preCombine().map(PreCombine::fills).orElse(true);
-        int[] flags = flags(count, (partial ? Flags.PARTIAL : 0) | (fills ? Flags.FILLS : 0));
-        Values keyValues = positions != null ? Values.ofNumbers(positions) : keys.orElseThrow().ofRows(file, blocks(page, 0, keyColumns.size()));
+        int[] flags = flags(count, (partial ? VersionFlags.PARTIAL : 0) | (fills ? VersionFlags.FILLS : 0));
+        FlatValues keyValues = positions != null ? FlatValues.ofNumbers(positions) : keys.orElseThrow().ofRows(file, blocks(page, 0, keyColumns.size()));
         List<Block> first = blocks(page, keyColumns.size(), recordOrderings.columns().size());
         List<Block> second = blocks(page, keyColumns.size() + first.size(), secondOrderingColumns().size());
         markers.flag(blocks(page, keyColumns.size() + first.size() + second.size(), markers.columns().size()), flags);
@@ -181,7 +181,7 @@ public final class ChangeEncoder
             for (int field = 0; field < values.size(); field++) {
                 allNull &= values.get(field).isNull(position);
             }
-            flags[position] |= allNull ? Flags.NATURAL : 0;
+            flags[position] |= allNull ? VersionFlags.NATURAL : 0;
         }
         return logged(new int[count], flags, deletedKeys(file, page.getBlock(0), positions), values, nulls(secondOrderingColumns(), count));
     }
@@ -192,16 +192,16 @@ public final class ChangeEncoder
     public Changes ofBaseRows(String file, RowBatch batch, Optional<Bounds> bounds)
     {
         int count = batch.size();
-        int[] flags = flags(count, fillsByValue ? Flags.FILLS : 0);
+        int[] flags = flags(count, fillsByValue ? VersionFlags.FILLS : 0);
         int[] rows = new int[count];
         Arrays.setAll(rows, batch::row);
-        Values keyValues = keys.isPresent() ? keys.get().ofRows(file, blocks(batch.page(), 0, keyColumns.size())) : Values.ofNumbers(Arrays.stream(rows).asLongStream().toArray());
+        FlatValues keyValues = keys.isPresent() ? keys.get().ofRows(file, blocks(batch.page(), 0, keyColumns.size())) : FlatValues.ofNumbers(Arrays.stream(rows).asLongStream().toArray());
         if (bounds.isPresent() && decides(bounds.get())) {
             long[] highest = new long[count];
             Arrays.fill(highest, bounds.get().maximum());
-            return new Changes(count, rows, flags, keyValues, Orderings.of(Values.ofNumbers(highest)));
+            return new Changes(count, rows, flags, keyValues, Orderings.of(FlatValues.ofNumbers(highest)));
         }
-        Values orderings = baseOrderings.encode(blocks(batch.page(), keyColumns.size(), orderingColumns().size()), count, flags, Flags.NULL_ORDERING);
+        FlatValues orderings = baseOrderings.encode(blocks(batch.page(), keyColumns.size(), orderingColumns().size()), count, flags, VersionFlags.NULL_ORDERING);
         return new Changes(count, rows, flags, keyValues, Orderings.of(orderings));
     }
 
@@ -230,13 +230,13 @@ public final class ChangeEncoder
      */
     Orderings noRecordOrderings()
     {
-        Values first = Values.empty(recordOrderings.isText());
-        return new Orderings(first, hasTwoOrderings ? Values.empty(baseOrderings.isText()) : first);
+        FlatValues first = FlatValues.empty(recordOrderings.isText());
+        return new Orderings(first, hasTwoOrderings ? FlatValues.empty(baseOrderings.isText()) : first);
     }
 
     Orderings noBaseOrderings()
     {
-        return Orderings.of(Values.empty(baseOrderings.isText()));
+        return Orderings.of(FlatValues.empty(baseOrderings.isText()));
     }
 
     private List<ScanColumn> secondOrderingColumns()
@@ -252,20 +252,20 @@ public final class ChangeEncoder
     /**
      * Also marks the natural deletes, which have no ordering value or the 32-bit 0 that SQL's DELETE writes.
      */
-    private Changes logged(int[] numbers, int[] flags, Values keyValues, List<Block> first, List<Block> second)
+    private Changes logged(int[] numbers, int[] flags, FlatValues keyValues, List<Block> first, List<Block> second)
     {
-        Values amongRecords = recordOrderings.encode(first, flags.length, flags, Flags.NULL_ORDERING);
-        Values againstBase = hasTwoOrderings ? baseOrderings.encode(second, flags.length, flags, Flags.NULL_BASE_ORDERING) : amongRecords;
-        int nullAgainstBase = hasTwoOrderings ? Flags.NULL_BASE_ORDERING : Flags.NULL_ORDERING;
+        FlatValues amongRecords = recordOrderings.encode(first, flags.length, flags, VersionFlags.NULL_ORDERING);
+        FlatValues againstBase = hasTwoOrderings ? baseOrderings.encode(second, flags.length, flags, VersionFlags.NULL_BASE_ORDERING) : amongRecords;
+        int nullAgainstBase = hasTwoOrderings ? VersionFlags.NULL_BASE_ORDERING : VersionFlags.NULL_ORDERING;
         boolean zeroIsNatural = first.size() == 1 && recordOrderings.columns().getFirst().type() == HudiType.Scalar.INT;
         long lowest = lowestOrdering;
         for (int index = 0; index < flags.length; index++) {
             int flag = flags[index];
-            if (Flags.has(flag, Flags.DELETE) && (Flags.has(flag, Flags.NULL_ORDERING) || (zeroIsNatural && amongRecords.number(index) == 0))) {
-                flags[index] = flag | Flags.NATURAL;
+            if (VersionFlags.has(flag, VersionFlags.DELETE) && (VersionFlags.has(flag, VersionFlags.NULL_ORDERING) || (zeroIsNatural && amongRecords.number(index) == 0))) {
+                flags[index] = flag | VersionFlags.NATURAL;
             }
             // A null loses to any base value, and so to the highest
-            if (!Flags.has(flag, nullAgainstBase)) {
+            if (!VersionFlags.has(flag, nullAgainstBase)) {
                 lowest = min(lowest, againstBase.number(index));
             }
         }
@@ -275,7 +275,7 @@ public final class ChangeEncoder
 
     private int[] deleteEntryFlags(int count)
     {
-        return flags(count, Flags.DELETE | Flags.ENTRY | (ignoresEntryValues() ? Flags.NATURAL : 0));
+        return flags(count, VersionFlags.DELETE | VersionFlags.ENTRY | (ignoresEntryValues() ? VersionFlags.NATURAL : 0));
     }
 
     private boolean ignoresEntryValues()
@@ -285,9 +285,9 @@ public final class ChangeEncoder
         return !weighed || recordOrderings.columns().isEmpty();
     }
 
-    private Values deletedKeys(String file, Block keyTexts, long @Nullable [] positions)
+    private FlatValues deletedKeys(String file, Block keyTexts, long @Nullable [] positions)
     {
-        return positions != null ? Values.ofNumbers(positions) : keys.orElseThrow().ofDeletes(file, keyTexts);
+        return positions != null ? FlatValues.ofNumbers(positions) : keys.orElseThrow().ofDeletes(file, keyTexts);
     }
 
     private static List<Block> nulls(List<ScanColumn> columns, int count)

@@ -26,10 +26,10 @@ public final class Changes
      */
     final int[] rows;
     final int[] flags;
-    final Values keys;
+    final FlatValues keys;
     final Orderings orderings;
 
-    Changes(int count, int[] rows, int[] flags, Values keys, Orderings orderings)
+    Changes(int count, int[] rows, int[] flags, FlatValues keys, Orderings orderings)
     {
         this.count = count;
         this.rows = rows;
@@ -40,7 +40,7 @@ public final class Changes
 
     public Changes select(int[] positions)
     {
-        return new Changes(positions.length, Values.select(rows, positions), Values.select(flags, positions), keys.select(positions), orderings.select(positions));
+        return new Changes(positions.length, FlatValues.select(rows, positions), FlatValues.select(flags, positions), keys.select(positions), orderings.select(positions));
     }
 
     /**

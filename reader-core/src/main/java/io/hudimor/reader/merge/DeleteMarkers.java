@@ -81,7 +81,7 @@ final class DeleteMarkers
             for (int position = 0; position < flags.length; position++) {
                 if (!block.isNull(position) && test.isDelete(block, position)) {
                     boolean deletedLast = latestRecordDeletes && !(isOperation && retraction.isDelete(block, position));
-                    flags[position] |= Flags.DELETE | (deletedLast ? Flags.DELETED_LAST : 0);
+                    flags[position] |= VersionFlags.DELETE | (deletedLast ? VersionFlags.DELETED_LAST : 0);
                 }
             }
         }

@@ -63,7 +63,7 @@ final class DeleteOrderings
     private DeleteOrderings() {}
 
     /**
-     * Flags as natural the deletes that have no ordering value, or one that cannot be compared.
+     * VersionFlags as natural the deletes that have no ordering value, or one that cannot be compared.
      */
     static List<Block> convert(DeleteEntries entries, List<ScanColumn> columns, Optional<PreCombine> preCombine, int[] flags)
     {
@@ -76,18 +76,18 @@ final class DeleteOrderings
             DeleteValueKind kind = entries.kind(index);
             long number = entries.number(index);
             if (kind == DeleteValueKind.NULL || (kind == DeleteValueKind.INT && number == 0)) {
-                flags[index] |= Flags.NATURAL;
+                flags[index] |= VersionFlags.NATURAL;
             }
             else if (preCombine.isPresent() && !hasClassOfRows(entries, index, firstType, preCombine.get())) {
-                flags[index] |= Flags.NATURAL;
+                flags[index] |= VersionFlags.NATURAL;
             }
             else if (inMicros && kind == DeleteValueKind.TIMESTAMP_MICROS && number % MICROSECONDS_PER_MILLISECOND == 0) {
                 // Hudi takes such a value through java.sql.Timestamp, and drops its microseconds towards zero
-                flags[index] |= Flags.CUT_TO_MILLIS;
+                flags[index] |= VersionFlags.CUT_TO_MILLIS;
                 BIGINT.writeLong(builders.getFirst(), number < 0 ? number - (MICROSECONDS_PER_MILLISECOND - 1) : number);
             }
             else if (!append(entries, index, columns, builders)) {
-                flags[index] |= Flags.NATURAL;
+                flags[index] |= VersionFlags.NATURAL;
             }
             for (int field = 0; field < builders.size(); field++) {
                 if (builders.get(field).getPositionCount() == index) {

@@ -57,9 +57,9 @@ final class HashKeyIndex
     }
 
     @Override
-    public Values keys()
+    public FlatValues keys()
     {
-        Values keys = Values.over(entries, text, size);
+        FlatValues keys = FlatValues.over(entries, text, size);
         int offset = 0;
         for (int number = 0; number < size; number++) {
             offset = keys.read(number, offset + Integer.BYTES);
@@ -91,7 +91,7 @@ final class HashKeyIndex
     }
 
     @Override
-    public int[] findOrAdd(Values from, int count)
+    public int[] findOrAdd(FlatValues from, int count)
     {
         checkState(filter.length == 0, "keys were already looked up");
         int[] numbers = new int[count];
@@ -115,7 +115,7 @@ final class HashKeyIndex
     }
 
     @Override
-    public Matches find(Values from, int count)
+    public Matches find(FlatValues from, int count)
     {
         int[] indexes = new int[count];
         int candidates = filter(from, count, indexes);
@@ -136,7 +136,7 @@ final class HashKeyIndex
     /**
      * Lets the cache misses of the slots overlap, and then those of both ends of the keys. Loads must be stored to happen.
      */
-    private void prefetch(Values from, int[] indexes, int[] scratch)
+    private void prefetch(FlatValues from, int[] indexes, int[] scratch)
     {
         for (int candidate = 0; candidate < scratch.length; candidate++) {
             scratch[candidate] = (int) slots[(int) from.hash(indexes[candidate]) & (slots.length - 1)];
@@ -150,7 +150,7 @@ final class HashKeyIndex
     /**
      * Gives the indexes of the keys that may be known, and returns their count.
      */
-    private int filter(Values from, int count, int[] candidates)
+    private int filter(FlatValues from, int count, int[] candidates)
     {
         if (filter.length == 0) {
             filter = new long[slots.length / SLOTS_PER_KEY / KEYS_PER_FILTER_WORD];
@@ -174,7 +174,7 @@ final class HashKeyIndex
         return sizeOf(slots) + sizeOf(filter) + sizeOf(entries);
     }
 
-    private int probe(Values from, int index)
+    private int probe(FlatValues from, int index)
     {
         int hash = (int) from.hash(index);
         int mask = slots.length - 1;

@@ -63,7 +63,7 @@ final class KeyEncoder
         return columns;
     }
 
-    Values ofRows(String file, List<Block> blocks)
+    FlatValues ofRows(String file, List<Block> blocks)
     {
         if (blocks.size() == 1 && columns.getFirst().type() == Scalar.STRING) {
             noteValuesWithPrefix(file, blocks.getFirst());
@@ -85,7 +85,7 @@ final class KeyEncoder
     /**
      * The complex generator can name even a single field, which the key built from a row does not.
      */
-    Values ofDeletes(String file, Block keys)
+    FlatValues ofDeletes(String file, Block keys)
     {
         if (deletePrefix.length() == 0) {
             return ofTexts(file, keys);
@@ -141,9 +141,9 @@ final class KeyEncoder
         return key.length() - offset >= deletePrefix.length() && key.equals(offset, deletePrefix.length(), deletePrefix, 0, deletePrefix.length());
     }
 
-    private Values ofTexts(String file, Block block)
+    private FlatValues ofTexts(String file, Block block)
     {
-        Values keys = Values.ofKeyTexts(block);
+        FlatValues keys = FlatValues.ofKeyTexts(block);
         for (int position = 0; position < block.getPositionCount(); position++) {
             if (keys.isEmptyText(position)) {
                 throw MergeRules.refusal(table, "a row with no record key in " + file);

@@ -29,19 +29,19 @@ sealed interface KeyIndex
     /**
      * By their numbers.
      */
-    Values keys();
+    FlatValues keys();
 
     /**
      * Must come before keys are added. Returns how many there now is room for.
      */
     int reserve(int additional);
 
-    int[] findOrAdd(Values from, int count);
+    int[] findOrAdd(FlatValues from, int count);
 
     /**
      * No key may be added afterwards.
      */
-    Matches find(Values from, int count);
+    Matches find(FlatValues from, int count);
 
     long retainedBytes();
 }

@@ -27,7 +27,7 @@ public final class Merge
     private final Resolution.Builder resolution = new Resolution.Builder();
     private final ChangeEncoder encoder;
     private final SpillStore spill;
-    private final SpillingSurvivors survivors;
+    private final HashSpiller<Changes> survivors;
 
     public Merge(ChangeEncoder encoder, int baseRows, long budgetBytes, SpillStore spill)
     {
@@ -43,22 +43,28 @@ public final class Merge
         this.spill = requireNonNull(spill, "spill is null");
         boolean direct = !encoder.hasTextKeys() && (long) baseRows * Integer.BYTES <= budgetBytes / 4;
         KeyIndex index = direct ? new PositionIndex(baseRows) : new HashKeyIndex(encoder.hasTextKeys());
-        this.survivors = new SpillingSurvivors(encoder, index, budgetBytes, nodeHasRoom, spill, 0);
+        this.survivors = new HashSpiller<>(
+                new SpillableSurvivors(encoder, index, resolution),
+                () -> new SpillableSurvivors(encoder, new HashKeyIndex(encoder.hasTextKeys()), resolution),
+                budgetBytes,
+                nodeHasRoom,
+                spill);
     }
 
     public void addLogRecords(Changes records)
     {
-        survivors.fold(records);
+        survivors.add(HashSpiller.Input.FIRST, records);
     }
 
     public boolean needsBaseRows()
     {
-        return survivors.needsBaseRows() || encoder.needsAllBaseRows();
+        return survivors.needsSecondInput() || encoder.needsAllBaseRows();
     }
 
     public void addBaseRows(Changes rows)
     {
-        survivors.resolve(rows, resolution);
+        survivors.endInput(HashSpiller.Input.FIRST);
+        survivors.add(HashSpiller.Input.SECOND, rows);
     }
 
     /**
@@ -66,7 +72,7 @@ public final class Merge
      */
     public Optional<Resolution> finishSome()
     {
-        return survivors.finishSome(resolution) ? Optional.of(resolution.build()) : Optional.empty();
+        return survivors.finishSome() ? Optional.of(resolution.build()) : Optional.empty();
     }
 
     public long retainedBytes()

@@ -89,10 +89,10 @@ final class OrderingEncoder
     /**
      * Also gives {@code nullFlag} to the rows whose value is null. A tuple never is.
      */
-    Values encode(List<Block> blocks, int count, int[] flags, int nullFlag)
+    FlatValues encode(List<Block> blocks, int count, int[] flags, int nullFlag)
     {
         if (blocks.isEmpty()) {
-            return Values.ofNumbers(new long[count]);
+            return FlatValues.ofNumbers(new long[count]);
         }
         Block first = blocks.getFirst();
         if (blocks.size() == 1 && first.mayHaveNull()) {
@@ -101,10 +101,10 @@ final class OrderingEncoder
             }
         }
         if (!text) {
-            return Values.ofNumbers(numbers(columns.getFirst().type(), first));
+            return FlatValues.ofNumbers(numbers(columns.getFirst().type(), first));
         }
         if (blocks.size() == 1 && order == Order.VALUE && first.getUnderlyingValueBlock() instanceof VariableWidthBlock) {
-            return Values.ofTexts(first);
+            return FlatValues.ofTexts(first);
         }
         DynamicSliceOutput output = new DynamicSliceOutput(count * 2 * Long.BYTES);
         int[] offsets = new int[count + 1];
@@ -115,7 +115,7 @@ final class OrderingEncoder
             }
             offsets[position + 1] = output.size();
         }
-        return Values.ofTexts(new VariableWidthBlock(count, output.slice(), offsets, Optional.empty()));
+        return FlatValues.ofTexts(new VariableWidthBlock(count, output.slice(), offsets, Optional.empty()));
     }
 
     private static long[] numbers(HudiType type, Block block)

@@ -19,16 +19,16 @@ package io.hudimor.reader.merge;
  */
 final class Orderings
 {
-    final Values amongRecords;
-    final Values againstBase;
+    final FlatValues amongRecords;
+    final FlatValues againstBase;
 
-    Orderings(Values amongRecords, Values againstBase)
+    Orderings(FlatValues amongRecords, FlatValues againstBase)
     {
         this.amongRecords = amongRecords;
         this.againstBase = againstBase;
     }
 
-    static Orderings of(Values values)
+    static Orderings of(FlatValues values)
     {
         return new Orderings(values, values);
     }
@@ -43,13 +43,13 @@ final class Orderings
      */
     Orderings over(byte[] chunk, int capacity)
     {
-        Values first = Values.over(chunk, amongRecords.isText(), capacity);
-        return new Orderings(first, areTwo() ? Values.over(chunk, againstBase.isText(), capacity) : first);
+        FlatValues first = FlatValues.over(chunk, amongRecords.isText(), capacity);
+        return new Orderings(first, areTwo() ? FlatValues.over(chunk, againstBase.isText(), capacity) : first);
     }
 
     Orderings select(int[] positions)
     {
-        Values first = amongRecords.select(positions);
+        FlatValues first = amongRecords.select(positions);
         return new Orderings(first, areTwo() ? againstBase.select(positions) : first);
     }
 

@@ -24,7 +24,7 @@ final class PositionIndex
 {
     // A row's number plus one, or 0
     private final int[] entries;
-    private final Values keys = Values.empty(false);
+    private final FlatValues keys = FlatValues.empty(false);
     private int capacity;
     private int size;
 
@@ -40,7 +40,7 @@ final class PositionIndex
     }
 
     @Override
-    public Values keys()
+    public FlatValues keys()
     {
         return keys;
     }
@@ -56,7 +56,7 @@ final class PositionIndex
     }
 
     @Override
-    public int[] findOrAdd(Values from, int count)
+    public int[] findOrAdd(FlatValues from, int count)
     {
         int[] numbers = new int[count];
         for (int index = 0; index < count; index++) {
@@ -72,7 +72,7 @@ final class PositionIndex
     }
 
     @Override
-    public Matches find(Values from, int count)
+    public Matches find(FlatValues from, int count)
     {
         int[] indexes = new int[count];
         int[] numbers = new int[count];

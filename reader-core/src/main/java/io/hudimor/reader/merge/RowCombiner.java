@@ -49,13 +49,13 @@ public final class RowCombiner
     private final List<Field> fields;
     private final List<ColumnFill> fills;
     private final SpillStore spill;
-    private final SourceRows rows;
+    private final CombinationSources rows;
     private final Arrivals baseRows;
     private final Arrivals logRecords;
     // The fields that each source has, where it is a partial record
     private final @Nullable BitSet[] partialFields;
 
-    private SourceRows.@Nullable Loaded range;
+    private CombinationSources.@Nullable Loaded range;
     private int nextCombination;
 
     /**
@@ -68,7 +68,7 @@ public final class RowCombiner
         this.fields = ImmutableList.copyOf(fields);
         this.fills = fields.stream().map(field -> ColumnFill.of(rule, field)).collect(toImmutableList());
         this.spill = requireNonNull(spill, "spill is null");
-        this.rows = new SourceRows(combinations, fields.stream().map(field -> TrinoTypes.trinoType(field.type())).collect(toImmutableList()), budgetBytes, spill);
+        this.rows = new CombinationSources(combinations, fields.stream().map(field -> TrinoTypes.trinoType(field.type())).collect(toImmutableList()), budgetBytes, spill);
         this.baseRows = new Arrivals(combinations, true);
         this.logRecords = new Arrivals(combinations, false);
         this.partialFields = new BitSet[combinations.start(combinations.size())];
@@ -126,7 +126,7 @@ public final class RowCombiner
         if (range == null || nextCombination == range.endCombination()) {
             range = rows.nextRange();
         }
-        SourceRows.Loaded loaded = range;
+        CombinationSources.Loaded loaded = range;
         if (loaded == null) {
             return null;
         }
@@ -147,7 +147,7 @@ public final class RowCombiner
         return new Page(nextCombination - first, blocks);
     }
 
-    private int supplyingEntry(SourceRows.Loaded loaded, int combination, int channel)
+    private int supplyingEntry(CombinationSources.Loaded loaded, int combination, int channel)
     {
         int last = combinations.start(combination + 1) - 1;
         for (int entry = combinations.start(combination); entry < last; entry++) {
@@ -168,7 +168,7 @@ public final class RowCombiner
         return latest;
     }
 
-    private Page history(SourceRows.Loaded loaded, int first, int end)
+    private Page history(CombinationSources.Loaded loaded, int first, int end)
     {
         IntArrayList positions = new IntArrayList();
         for (int combination = first; combination < end; combination++) {
@@ -179,7 +179,7 @@ public final class RowCombiner
         return loaded.page().copyPositions(positions.elements(), 0, positions.size());
     }
 
-    private int position(SourceRows.Loaded loaded, int entry)
+    private int position(CombinationSources.Loaded loaded, int entry)
     {
         return loaded.positions()[entry - combinations.start(loaded.firstCombination())];
     }

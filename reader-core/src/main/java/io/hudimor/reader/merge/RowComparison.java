@@ -49,7 +49,7 @@ public final class RowComparison
     private final RowMatcher same;
     private final Optional<RowMatcher> sameKey;
     private final SpillStore spill;
-    private final UnmatchedRows unmatched;
+    private final HashSpiller<Page> unmatched;
     private final Set<Side> unfinished = EnumSet.allOf(Side.class);
     private final Deque<Supplier<Difference>> found = new ArrayDeque<>();
     private Page before = NO_ROWS;
@@ -75,7 +75,8 @@ public final class RowComparison
         this.sameInPage = key.length == 0 ? same : new RowMatcher(types, key, compared);
         this.sameKey = key.length == 0 ? Optional.empty() : Optional.of(new RowMatcher(types, key, key));
         this.spill = requireNonNull(spill, "spill is null");
-        this.unmatched = new UnmatchedRows(types, sameKey.orElse(same), budgetBytes, spill, 0);
+        Supplier<HashSpiller.Contents<Page>> newBuffer = () -> new DiffBuffer(types, sameKey.orElse(same), this::classify);
+        this.unmatched = new HashSpiller<>(newBuffer.get(), newBuffer, budgetBytes, _ -> true, spill);
     }
 
     /**
@@ -107,7 +108,7 @@ public final class RowComparison
     {
         if (found.isEmpty() && !drained) {
             foundBytes = 0;
-            drained = unmatched.drainSome(this::classify);
+            drained = unmatched.finishSome();
         }
         return found.isEmpty() ? null : found.removeFirst().get();
     }
@@ -153,7 +154,7 @@ public final class RowComparison
     {
         int[] positions = IntStream.range(0, end).filter(row -> partners[row] == RowMatcher.NONE).toArray();
         if (positions.length > 0) {
-            unmatched.add(side, rows.getPositions(positions, 0, positions.length));
+            unmatched.add(side == Side.BEFORE ? HashSpiller.Input.FIRST : HashSpiller.Input.SECOND, rows.getPositions(positions, 0, positions.length));
         }
         return end == partners.length ? NO_ROWS : rows.getRegion(end, partners.length - end);
     }

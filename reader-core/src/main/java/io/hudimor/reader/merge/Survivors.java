@@ -19,17 +19,17 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Arrays;
 
 import static io.airlift.slice.SizeOf.sizeOf;
-import static io.hudimor.reader.merge.Flags.AFRESH;
-import static io.hudimor.reader.merge.Flags.CONSUMED;
-import static io.hudimor.reader.merge.Flags.CONTINUES;
-import static io.hudimor.reader.merge.Flags.CUT_TO_MILLIS;
-import static io.hudimor.reader.merge.Flags.DELETE;
-import static io.hudimor.reader.merge.Flags.DELETED_LAST;
-import static io.hudimor.reader.merge.Flags.FILLS;
-import static io.hudimor.reader.merge.Flags.NULL_BASE_ORDERING;
-import static io.hudimor.reader.merge.Flags.NULL_ORDERING;
-import static io.hudimor.reader.merge.Flags.PARTIAL;
-import static io.hudimor.reader.merge.Flags.has;
+import static io.hudimor.reader.merge.VersionFlags.AFRESH;
+import static io.hudimor.reader.merge.VersionFlags.CONSUMED;
+import static io.hudimor.reader.merge.VersionFlags.CONTINUES;
+import static io.hudimor.reader.merge.VersionFlags.CUT_TO_MILLIS;
+import static io.hudimor.reader.merge.VersionFlags.DELETE;
+import static io.hudimor.reader.merge.VersionFlags.DELETED_LAST;
+import static io.hudimor.reader.merge.VersionFlags.FILLS;
+import static io.hudimor.reader.merge.VersionFlags.NULL_BASE_ORDERING;
+import static io.hudimor.reader.merge.VersionFlags.NULL_ORDERING;
+import static io.hudimor.reader.merge.VersionFlags.PARTIAL;
+import static io.hudimor.reader.merge.VersionFlags.has;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
 
 /**
@@ -54,7 +54,7 @@ final class Survivors
 
     interface Sink
     {
-        void add(int row, int flags, Values keys, Orderings orderings, int index);
+        void add(int row, int flags, FlatValues keys, Orderings orderings, int index);
     }
 
     Survivors(ChangeEncoder encoder, KeyIndex index)
@@ -163,7 +163,7 @@ final class Survivors
         }
     }
 
-    private static boolean laterWins(Wins wins, int laterFlags, int laterNullFlag, Values later, int laterIndex, int earlierFlags, Values earlier, int earlierIndex)
+    private static boolean laterWins(Wins wins, int laterFlags, int laterNullFlag, FlatValues later, int laterIndex, int earlierFlags, FlatValues earlier, int earlierIndex)
     {
         if (!wins.dependsOnValues()) {
             return wins == Wins.ALWAYS;
@@ -201,7 +201,7 @@ final class Survivors
      */
     void export(Sink sink)
     {
-        Values keys = index.keys();
+        FlatValues keys = index.keys();
         for (int survivor = 0; survivor < index.size(); survivor++) {
             IntList rows = sources.of(survivor);
             for (int source = 0; source < rows.size(); source++) {

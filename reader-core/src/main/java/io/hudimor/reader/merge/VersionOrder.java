@@ -19,7 +19,7 @@ import io.hudimor.reader.merge.MergeRule.Precedence;
 
 import java.util.Arrays;
 
-import static io.hudimor.reader.merge.Flags.has;
+import static io.hudimor.reader.merge.VersionFlags.has;
 
 /**
  * Which of two versions of a key takes precedence. The cases are worked out once for a merge, so a pair costs one look-up.
@@ -27,7 +27,7 @@ import static io.hudimor.reader.merge.Flags.has;
 final class VersionOrder
 {
     // A version's kind depends on these flags alone, and they are the lowest bits
-    private static final int KIND_FLAGS = Flags.DELETE | Flags.ENTRY | Flags.NATURAL;
+    private static final int KIND_FLAGS = VersionFlags.DELETE | VersionFlags.ENTRY | VersionFlags.NATURAL;
     private static final int KINDS = KIND_FLAGS + 1;
 
     private final Wins[] overRecord = new Wins[KINDS * KINDS];
@@ -78,7 +78,7 @@ final class VersionOrder
     {
         Kind(int flags)
         {
-            this(has(flags, Flags.DELETE), has(flags, Flags.ENTRY), has(flags, Flags.NATURAL));
+            this(has(flags, VersionFlags.DELETE), has(flags, VersionFlags.ENTRY), has(flags, VersionFlags.NATURAL));
         }
     }
 
@@ -102,7 +102,7 @@ final class VersionOrder
 
     Wins overBaseRow(int survivorFlags)
     {
-        return has(survivorFlags, Flags.DELETED_LAST) ? Wins.ALWAYS : overBaseRow[survivorFlags & KIND_FLAGS];
+        return has(survivorFlags, VersionFlags.DELETED_LAST) ? Wins.ALWAYS : overBaseRow[survivorFlags & KIND_FLAGS];
     }
 
     /**
@@ -110,7 +110,7 @@ final class VersionOrder
      */
     boolean hasColumns(int flags)
     {
-        return !has(flags, combinesMarkedRows ? Flags.ENTRY : Flags.DELETE);
+        return !has(flags, combinesMarkedRows ? VersionFlags.ENTRY : VersionFlags.DELETE);
     }
 
     boolean fillsWinningBaseRow()

@@ -13,11 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import java.util.AbstractMap;
-import java.util.UUID;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
@@ -26,8 +21,13 @@ import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.timeline.PlanningMemory;
 
+import java.util.AbstractMap;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiConsumer;
+
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 
 /**
  * What one run of the cleaner removed, or plans to remove.

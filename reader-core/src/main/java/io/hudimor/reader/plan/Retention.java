@@ -14,7 +14,6 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.MultimapBuilder;
@@ -34,15 +33,15 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import static io.hudimor.reader.timeline.InstantTimes.earlier;
-import static io.hudimor.reader.timeline.InstantTimes.later;
-import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
+import static io.hudimor.reader.timeline.InstantTimes.earlier;
 import static io.hudimor.reader.timeline.InstantTimes.isAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static io.hudimor.reader.timeline.InstantTimes.isBefore;
+import static io.hudimor.reader.timeline.InstantTimes.later;
 import static java.util.Comparator.naturalOrder;
 
 /**

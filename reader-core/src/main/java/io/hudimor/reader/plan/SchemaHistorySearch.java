@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-
 import com.google.common.util.concurrent.ListenableFutureTask;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.SchemaHistory;
@@ -30,6 +28,7 @@ import io.trino.spi.TrinoException;
 import java.util.Optional;
 
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
 import static java.util.Comparator.comparingLong;
 

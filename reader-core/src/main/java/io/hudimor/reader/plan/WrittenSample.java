@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.format.ColumnarFile;
@@ -39,6 +36,8 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_PLANNING_MEMORY;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_STORAGE_ERROR;
 import static java.lang.Math.max;

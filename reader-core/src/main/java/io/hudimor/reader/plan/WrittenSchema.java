@@ -14,8 +14,6 @@
 package io.hudimor.reader.plan;
 
 import io.airlift.slice.SizeOf;
-import static io.airlift.slice.SizeOf.sizeOf;
-
 import io.airlift.slice.Slice;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.log.LogBlock;
@@ -26,6 +24,8 @@ import io.hudimor.reader.timeline.TimelineInstant;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+
+import static io.airlift.slice.SizeOf.sizeOf;
 
 /**
  * The facts about a table's schema that are read from a data file.

@@ -13,124 +13,59 @@
  */
 package io.hudimor.reader.read;
 
-import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.merge.ChangeType;
-import io.hudimor.reader.merge.SpillStore;
-import io.hudimor.reader.read.ReadMetrics.Counter;
-import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.slice.SliceChange;
-import io.hudimor.reader.slice.SliceChange.Version;
-import io.hudimor.reader.storage.NodeMemory;
+import io.hudimor.reader.changes.CommitChangeReader;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-import static java.util.Objects.requireNonNull;
-
 /**
- * Reads the changes that one write made to one file group, from the cheapest source that has them all.
+ * @deprecated Use {@link CommitChangeReader}, to which this released name delegates.
  */
+@Deprecated
 public final class ChangeReader
         implements RowSource
 {
-    private final SliceReaders readers;
-    private final Storage storage;
-    private final ChangeScan scan;
-    private final ReadOptions options;
-    private final ReadMetrics metrics = new ReadMetrics();
-    private final NodeMemory.Lease lease;
-    private final Deque<RowSource> sources = new ArrayDeque<>();
-    private boolean started;
+    private final CommitChangeReader delegate;
 
     public ChangeReader(SliceReaders readers, Storage storage, ChangeScan scan, ReadOptions options)
     {
-        this.readers = requireNonNull(readers, "readers is null");
-        this.storage = requireNonNull(storage, "storage is null");
-        this.scan = requireNonNull(scan, "scan is null");
-        this.options = requireNonNull(options, "options is null");
-        this.lease = readers.memory().newLease();
+        delegate = new CommitChangeReader(readers, storage, scan, options);
     }
 
     @Override
     public @Nullable SourcePage nextPage()
     {
-        if (!started) {
-            started = true;
-            sources.addAll(chooseSources());
-        }
-        if (!sources.isEmpty() && sources.getFirst().isFinished()) {
-            sources.removeFirst().close();
-        }
-        return sources.isEmpty() ? null : sources.getFirst().nextPage();
-    }
-
-    private List<RowSource> chooseSources()
-    {
-        SliceChange change = scan.change();
-        if (change.slices().size() == 1) {
-            Version only = change.after().or(change::before).orElseThrow();
-            ChangeType type = change.after().isPresent() ? ChangeType.INSERT : ChangeType.DELETE;
-            return ImmutableList.of(LabelledRows.all(open(only, scan.columns(), scan.predicate()), type));
-        }
-        SliceFiles files = new SliceFiles(storage, scan.table(), change.after().orElseThrow().slice(), options.formats());
-        long budget = lease.reserveBudget(options.budgetFor(change.slices()));
-        Optional<List<RowSource>> logged = LoggedChanges.open(storage, files, scan, budget, this::open);
-        if (logged.isPresent()) {
-            metrics.add(Counter.CHANGE_LOG_FILES, change.logged().orElseThrow().files().size());
-            return logged.get();
-        }
-        metrics.add(Counter.SLICES_COMPARED, 1);
-        SpillStore spill = readers.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
-        return ImmutableList.of(new ComparedSlices(scan, this::open, files.name(), options, budget, spill));
-    }
-
-    private RowSource open(Version version, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate)
-    {
-        return readers.open(storage, new SliceScan(scan.table(), version.visible(), version.slice(), scan.part(), columns, predicate, TupleDomain.all()), options, metrics);
+        return delegate.nextPage();
     }
 
     @Override
     public boolean isFinished()
     {
-        return started && sources.isEmpty();
+        return delegate.isFinished();
     }
 
     @Override
     public CompletableFuture<?> blocked()
     {
-        return sources.isEmpty() ? Stage.READY : sources.getFirst().blocked();
+        return delegate.blocked();
     }
 
     @Override
     public long retainedBytes()
     {
-        return sources.stream().mapToLong(RowSource::retainedBytes).sum();
+        return delegate.retainedBytes();
     }
 
     public ReadMetrics metrics()
     {
-        return metrics;
+        return delegate.metrics();
     }
 
     @Override
     public void close()
     {
-        started = true;
-        lease.close();
-        while (!sources.isEmpty()) {
-            sources.removeFirst().close();
-        }
-    }
-
-    interface SliceOpener
-    {
-        RowSource open(Version version, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate);
+        delegate.close();
     }
 }

@@ -15,6 +15,7 @@ package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.RowBatch;
@@ -24,6 +25,7 @@ import io.hudimor.reader.schema.Projection;
 import io.trino.spi.block.Block;
 import org.jspecify.annotations.Nullable;
 
+import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -32,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
@@ -45,7 +48,7 @@ final class KeySearch
     // Past this many, a whole merge costs little more, and can be cached
     private static final int MAX_KEYS = 10_000;
     private static final int MAX_KEY_BYTES = 1 << 20;
-    private static final int KEY_OVERHEAD_BYTES = 100;
+    private static final int KEY_OVERHEAD_BYTES = (int) Slices.allocate(1).getRetainedSize() + instanceSize(AbstractMap.SimpleEntry.class);
 
     private final RowFilter fields;
     private final Projection projection;

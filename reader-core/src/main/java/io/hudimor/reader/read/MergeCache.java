@@ -17,7 +17,9 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
+import io.airlift.slice.SizeOf;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.schema.Field;
@@ -34,14 +36,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 /**
  * A worker's resolved slices, and the live log rows of some of them. No query owns this memory.
  */
 final class MergeCache
 {
-    private static final int ENTRY_BYTES = 1024;
-    private static final int FILE_BYTES = 400;
-    private static final int INSTANT_BYTES = 80;
+    private static final int ENTRY_SIZE = instanceSize(Key.class) + instanceSize(Entry.class) + instanceSize(TableDescriptor.class) + instanceSize(MergeRule.class);
     // One projection of one slice must not push out all else
     private static final int MIN_ROW_ENTRIES = 8;
 
@@ -56,7 +59,11 @@ final class MergeCache
     {
         long retainedBytes()
         {
-            return ENTRY_BYTES + table.schema().length() + (long) FILE_BYTES * slice.logs().size() + (long) INSTANT_BYTES * commitTimes.map(Set::size).orElse(0);
+            return ENTRY_SIZE
+                    + estimatedSizeOf(table.schema())
+                    + estimatedSizeOf(table.properties().values(), SizeOf::estimatedSizeOf, SizeOf::estimatedSizeOf)
+                    + slice.retainedBytes()
+                    + estimatedSizeOf(commitTimes.orElse(ImmutableSet.of()), SizeOf::estimatedSizeOf);
         }
     }
 

@@ -191,9 +191,9 @@ final class MergeJob
         private final ChangeEncoder encoder;
         private final NodeMemory.Lease lease = services.memory().newLease();
         private final Merge merge;
-        private final LogFolder folder;
+        private final LogFeeder logFeeder;
         private boolean folded;
-        private @Nullable BaseMatcher matcher;
+        private @Nullable BaseFeeder baseFeeder;
 
         Attempt(AdmittedLogs admitted, boolean byPosition)
         {
@@ -205,7 +205,7 @@ final class MergeJob
             this.headerBytes = admitted.retainedBytes();
             this.encoder = table.newEncoder(byPosition);
             this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs().retainedBytes(), lease::allowsMerge, services.spillSpace().newStore(name, spilledBytes::add));
-            this.folder = new LogFolder(files, logs(), blocks, encoder, keys, merge, byPosition);
+            this.logFeeder = new LogFeeder(files, logs(), blocks, encoder, keys, merge, byPosition);
         }
 
         Optional<ResolvedSlice> step()
@@ -213,24 +213,24 @@ final class MergeJob
             if (!folded) {
                 fold();
             }
-            else if (matcher == null) {
+            else if (baseFeeder == null) {
                 return merge.finishSome().map(this::result);
             }
-            else if (!matcher.step()) {
-                matcher.close();
-                matcher = null;
+            else if (!baseFeeder.step()) {
+                baseFeeder.close();
+                baseFeeder = null;
             }
             return Optional.empty();
         }
 
         private void fold()
         {
-            switch (folder.step()) {
+            switch (logFeeder.step()) {
                 case MORE -> {}
                 case DONE -> {
                     folded = true;
                     if (files.base().isPresent() && merge.needsBaseRows()) {
-                        matcher = new BaseMatcher(files, encoder, keys, commits, merge, folder.addressedRows());
+                        baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, logFeeder.addressedRows());
                     }
                 }
                 case INVALID_POSITIONS -> {
@@ -250,15 +250,15 @@ final class MergeJob
                 throw MergeRules.refusal(files.table().location().toString(), "a partial update of a row that the slice of %s does not hold".formatted(files.name()));
             }
             long unfolded = keys.isNone() ? requireNonNull(search).logRecords() : 0;
-            int[] firstRecords = folder.firstRecords();
+            int[] firstRecords = logFeeder.firstRecords();
             List<NumberedBlock> numbered = IntStream.range(0, blocks.size())
                     .filter(index -> firstRecords[index] < firstRecords[index + 1])
                     .mapToObj(index -> new NumberedBlock(blocks.get(index).withoutPositions(), firstRecords[index], firstRecords[index + 1]))
                     .collect(toImmutableList());
             return new ResolvedSlice(resolution, numbered, admitted.visibility(), keys, ImmutableMap.<Counter, Long>builder()
                     .putAll(admitted.counts())
-                    .put(Counter.LOG_RECORDS, folder.recordCount() + unfolded)
-                    .put(Counter.LOG_RECORDS_OF_OTHER_KEYS, folder.otherKeyCount() + unfolded)
+                    .put(Counter.LOG_RECORDS, logFeeder.recordCount() + unfolded)
+                    .put(Counter.LOG_RECORDS_OF_OTHER_KEYS, logFeeder.otherKeyCount() + unfolded)
                     .put(Counter.INSERTS, resolution.inserts())
                     .put(Counter.UPDATES, resolution.updates())
                     .put(Counter.DELETES, resolution.deletes())
@@ -268,13 +268,13 @@ final class MergeJob
 
         long retainedBytes()
         {
-            return headerBytes + merge.retainedBytes() + folder.retainedBytes() + (matcher == null ? 0 : matcher.retainedBytes());
+            return headerBytes + merge.retainedBytes() + logFeeder.retainedBytes() + (baseFeeder == null ? 0 : baseFeeder.retainedBytes());
         }
 
         void close()
         {
-            try (lease; merge; folder; BaseMatcher _ = matcher) {
-                matcher = null;
+            try (lease; merge; logFeeder; BaseFeeder _ = baseFeeder) {
+                baseFeeder = null;
             }
         }
     }

@@ -70,7 +70,7 @@ public final class ReadMetrics
         return nanos.get(phase.ordinal());
     }
 
-    void add(Counter counter, long count)
+    public void add(Counter counter, long count)
     {
         counts.addAndGet(counter.ordinal(), count);
     }

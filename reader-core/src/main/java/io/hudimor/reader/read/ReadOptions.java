@@ -64,12 +64,12 @@ public record ReadOptions(FormatOptions formats, boolean usesPositions, long mem
     /**
      * The budget worth reserving for decoded rows of these slices. Rows that were compressed even better spill.
      */
-    long budgetFor(List<FileSlice> slices)
+    public long budgetFor(List<FileSlice> slices)
     {
         return min(memoryBudget, MAX_EXPANSION * slices.stream().mapToLong(slice -> slice.baseBytes() + slice.logBytes()).sum() + MIN_ROW_BUDGET);
     }
 
-    void checkMemory(String file, long bytes)
+    public void checkMemory(String file, long bytes)
     {
         if (bytes > memoryCeiling) {
             throw new TrinoException(HUDI_EXCEEDED_MERGE_MEMORY, "The merge of the file slice of %s needs more than %s of memory. Compact the table, or raise hudi.max-merge-memory"

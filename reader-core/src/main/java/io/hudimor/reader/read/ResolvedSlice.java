@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.read;
 
+import io.airlift.slice.SizeOf;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.Resolution;
 import io.hudimor.reader.read.ReadMetrics.Counter;
@@ -22,6 +23,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+
 /**
  * All that is kept of a merge, and all that reading its rows needs besides the files. Immutable.
  *
@@ -30,8 +33,6 @@ import java.util.Map;
  */
 record ResolvedSlice(Resolution resolution, List<NumberedBlock> blocks, Map<String, Boolean> visibility, RowFilter keys, Map<Counter, Long> counts)
 {
-    private static final int INSTANT_BYTES = 100;
-
     /**
      * A block of rows, which are the slice's log records from {@code firstRecord} up to {@code endRecord}.
      */
@@ -53,6 +54,6 @@ record ResolvedSlice(Resolution resolution, List<NumberedBlock> blocks, Map<Stri
 
     long retainedBytes()
     {
-        return resolution.retainedBytes() + blocks.stream().mapToLong(block -> block.block().retainedBytes()).sum() + (long) INSTANT_BYTES * visibility.size();
+        return resolution.retainedBytes() + blocks.stream().mapToLong(block -> block.block().retainedBytes()).sum() + estimatedSizeOf(visibility, SizeOf::estimatedSizeOf, _ -> 0);
     }
 }

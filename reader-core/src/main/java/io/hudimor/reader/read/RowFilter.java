@@ -49,7 +49,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 /**
  * Conditions by which the reader itself drops rows, before a merge or after it.
  */
-final class RowFilter
+public final class RowFilter
 {
     static final RowFilter ALL = new RowFilter(ImmutableMap.of());
 
@@ -68,7 +68,7 @@ final class RowFilter
     /**
      * The part of a predicate on which all versions of a key agree, and which may therefore drop records before the merge.
      */
-    static RowFilter ofKeys(TableLayout table, TupleDomain<ScanColumn> predicate)
+    public static RowFilter ofKeys(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
         if (table.properties().storesRecordKeys()) {
             return of(predicate, ImmutableList.of(RECORD_KEY_COLUMN));
@@ -167,7 +167,7 @@ final class RowFilter
         return new RowFilter(Maps.transformValues(domains, domain -> Domain.create(domain.getValues(), true)));
     }
 
-    TupleDomain<ScanColumn> predicate()
+    public TupleDomain<ScanColumn> predicate()
     {
         return TupleDomain.withColumnDomains(domains);
     }

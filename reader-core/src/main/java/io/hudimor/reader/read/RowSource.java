@@ -24,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 public interface RowSource
         extends AutoCloseable
 {
+    CompletableFuture<?> NOT_BLOCKED = CompletableFuture.completedFuture(null);
+
     /**
      * Null if there is no page just now. A page's columns can be loaded until the next call.
      */

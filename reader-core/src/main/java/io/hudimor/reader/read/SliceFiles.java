@@ -43,7 +43,7 @@ import static io.hudimor.reader.error.FileErrors.corrupt;
 /**
  * Opens the files of a slice as parts of their table. Thread-safe.
  */
-final class SliceFiles
+public final class SliceFiles
 {
     private final Storage storage;
     private final TableLayout table;
@@ -54,7 +54,7 @@ final class SliceFiles
     private final Supplier<Optional<ColumnarFile>> base;
     private volatile long retainedBytes;
 
-    SliceFiles(Storage storage, TableLayout table, FileSlice slice, FormatOptions options)
+    public SliceFiles(Storage storage, TableLayout table, FileSlice slice, FormatOptions options)
     {
         this.storage = storage;
         this.table = table;
@@ -69,12 +69,12 @@ final class SliceFiles
         });
     }
 
-    TableLayout table()
+    public TableLayout table()
     {
         return table;
     }
 
-    FileSlice slice()
+    public FileSlice slice()
     {
         return slice;
     }
@@ -82,7 +82,7 @@ final class SliceFiles
     /**
      * What messages call the slice.
      */
-    String name()
+    public String name()
     {
         return name;
     }
@@ -125,12 +125,12 @@ final class SliceFiles
         return ScannedLog.scan(slice.logs().get(index), index, log, positionsFor, options);
     }
 
-    ColumnarFile openBlock(LogBlock block, FileBytes log)
+    public ColumnarFile openBlock(LogBlock block, FileBytes log)
     {
         return block.openRows(log, options);
     }
 
-    TableFile blockAs(LogBlock block, ColumnarFile rows, List<Field> fields)
+    public TableFile blockAs(LogBlock block, ColumnarFile rows, List<Field> fields)
     {
         return asTable(rows, block.instant(), fields, table.properties().dropsPartitionColumns());
     }

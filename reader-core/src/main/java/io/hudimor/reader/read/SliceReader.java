@@ -60,7 +60,7 @@ public final class SliceReader
     private final SliceScan scan;
     private final ReadOptions options;
     private final SliceFiles files;
-    private final SliceRows rows;
+    private final PartLayout rows;
     private final Executor executor;
     private final ReadMetrics metrics;
     private final NodeMemory.Lease combining;
@@ -71,7 +71,7 @@ public final class SliceReader
     private @Nullable LogKeyProbe probe;
     private SharedMerges.@Nullable Share share;
     private @Nullable FetchedLogs ownLogs;
-    private @Nullable MergedRows merged;
+    private @Nullable MergedStages merged;
     private @Nullable BatchReader reader;
 
     SliceReader(SliceReaders services, Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics, Executor executor)
@@ -85,7 +85,7 @@ public final class SliceReader
         FormatOptions formats = isLocal ? options.formats() : options.formats().prefetching(executor, services.memory());
         this.files = new SliceFiles(storage, scan.table(), scan.slice(), formats);
         this.combining = services.memory().newLease();
-        this.rows = new SliceRows(files, scan);
+        this.rows = new PartLayout(files, scan);
         this.executor = executor;
     }
 
@@ -200,7 +200,7 @@ public final class SliceReader
                 ? Optional.of(services.cache().rows(cacheKey(), resolved, scan.part(), rows.fields()))
                 : Optional.empty();
         SpillStore spill = services.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
-        merged = new MergedRows(rows, resolved, cachedRows, () -> combining.reserveBudget(options.budgetFor(ImmutableList.of(scan.slice()))), spill);
+        merged = new MergedStages(rows, resolved, cachedRows, () -> combining.reserveBudget(options.budgetFor(ImmutableList.of(scan.slice()))), spill);
         stages.addAll(merged.stages(fetch, metrics));
     }
 
@@ -244,9 +244,9 @@ public final class SliceReader
         CompletableFuture<?> awaited = switch (state) {
             case PROBING_LOGS -> requireNonNull(probe).blocked();
             case MERGING -> requireNonNull(share).blocked();
-            case NEW, READING -> stages.isEmpty() ? Stage.READY : stages.getFirst().ready();
+            case NEW, READING -> stages.isEmpty() ? NOT_BLOCKED : stages.getFirst().ready();
         };
-        return awaited.isDone() ? Stage.READY : awaited.handle((_, _) -> true);
+        return awaited.isDone() ? NOT_BLOCKED : awaited.handle((_, _) -> true);
     }
 
     @Override
@@ -270,7 +270,7 @@ public final class SliceReader
     {
         state = State.READING;
         stages.clear();
-        try (combining; LogKeyProbe _ = probe; FetchedLogs _ = ownLogs; SharedMerges.Share _ = share; MergedRows _ = merged; BatchReader _ = reader) {
+        try (combining; LogKeyProbe _ = probe; FetchedLogs _ = ownLogs; SharedMerges.Share _ = share; MergedStages _ = merged; BatchReader _ = reader) {
             probe = null;
             share = null;
             ownLogs = null;

@@ -82,7 +82,7 @@ public final class SliceReaders
         return reader;
     }
 
-    SliceReader open(Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics)
+    public SliceReader open(Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics)
     {
         return new SliceReader(this, storage, scan, options, metrics, new BoundedExecutor(executor, FETCHES_PER_SLICE));
     }
@@ -97,7 +97,7 @@ public final class SliceReaders
         return limits;
     }
 
-    NodeMemory.Allowance memory()
+    public NodeMemory.Allowance memory()
     {
         return limits.node();
     }
@@ -112,7 +112,7 @@ public final class SliceReaders
         return merges;
     }
 
-    SpillSpace spillSpace()
+    public SpillSpace spillSpace()
     {
         return spillSpace;
     }

@@ -25,8 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 /**
  * One run of a slice's rows. Stages are opened one after another.
  *
@@ -35,7 +33,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
  */
 record Stage(CompletableFuture<?> ready, Supplier<BatchReader> open, Consumer<RowBatch> sift)
 {
-    static final CompletableFuture<?> READY = completedFuture(null);
+    static final CompletableFuture<?> READY = RowSource.NOT_BLOCKED;
 
     /**
      * @param pages gives null at the end

@@ -71,6 +71,6 @@ public sealed interface ScanTask
 
     default long retainedBytes()
     {
-        return slices().stream().mapToLong(TaskSizes::of).sum();
+        return slices().stream().mapToLong(FileSlice::retainedBytes).sum();
     }
 }

@@ -13,8 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.changes.CommitChangeReader;
 import io.hudimor.reader.index.RecordKeys;
-import io.hudimor.reader.read.ChangeReader;
 import io.hudimor.reader.read.ChangeScan;
 import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.SliceReader;
@@ -104,7 +104,7 @@ final class TaskOpener
     private TaskReader.Source openChange(ChangeTask task, List<ScanColumn> columns, Filters filters)
     {
         ChangeScan change = new ChangeScan(layout, task.change(), task.part(), schema.readableColumns(), columns, filters.narrowing());
-        ChangeReader reader = new ChangeReader(readers, storage, change, options);
+        CommitChangeReader reader = new CommitChangeReader(readers, storage, change, options);
         return new TaskReader.Source(reader, reader.metrics());
     }
 }

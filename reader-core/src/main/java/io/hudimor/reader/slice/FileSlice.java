@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 
 /**
  * The files that hold one file group's rows at some time. Their paths are relative to the partition.
@@ -29,6 +31,11 @@ import static com.google.common.base.Preconditions.checkArgument;
  */
 public record FileSlice(String partition, String fileId, Optional<BaseFile> base, List<LogFile> logs)
 {
+    private static final int INSTANCE_SIZE = instanceSize(FileSlice.class) + instanceSize(BaseFile.class);
+    private static final int LOG_SIZE = instanceSize(LogFile.class);
+    private static final int RANGE_SIZE = instanceSize(LogFile.ByteRange.class);
+    private static final int FILE_SIZE = instanceSize(ListedFile.class);
+
     public FileSlice
     {
         logs = ImmutableList.copyOf(logs);
@@ -41,6 +48,18 @@ public record FileSlice(String partition, String fileId, Optional<BaseFile> base
             return 0;
         }
         return base.get().file().length() + base.get().bootstrapSource().map(BaseFile.BootstrapSource::length).orElse(0L);
+    }
+
+    /**
+     * Returns the heap that this description of the slice takes.
+     */
+    public long retainedBytes()
+    {
+        return INSTANCE_SIZE
+                + estimatedSizeOf(partition)
+                + estimatedSizeOf(fileId)
+                + estimatedSizeOf(logs, log -> LOG_SIZE + estimatedSizeOf(log.committed(), _ -> RANGE_SIZE))
+                + files().mapToLong(file -> FILE_SIZE + estimatedSizeOf(file.path())).sum();
     }
 
     public long logBytes()

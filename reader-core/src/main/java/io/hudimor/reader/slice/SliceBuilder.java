@@ -41,13 +41,13 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_MISSING_FILE;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;

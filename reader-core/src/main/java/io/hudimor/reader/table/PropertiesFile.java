@@ -14,7 +14,6 @@
 package io.hudimor.reader.table;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.storage.Storage;
@@ -22,8 +21,6 @@ import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -89,7 +89,15 @@ public record TableProperties(Map<String, String> values)
      */
     public boolean mayBeUpgraded()
     {
-        return namesLogsByCommit() && !versionIn("hoodie.table.initial.version").namesLogsByCommit();
+        return namesLogsByCommit() && !initialVersion().namesLogsByCommit();
+    }
+
+    /**
+     * Returns the version that the table was created with, which is 0 if it is not recorded.
+     */
+    public TableVersion initialVersion()
+    {
+        return versionIn("hoodie.table.initial.version");
     }
 
     public boolean hasTimelineFolder()

@@ -29,6 +29,7 @@ public record TableVersion(int number)
     private static final int HUDI_0_9 = 2;
     private static final int HUDI_0_14 = 6;
     private static final int HUDI_1_0 = 8;
+    private static final int HUDI_1_1 = 9;
 
     /**
      * Whether a log is named after the commit that wrote it. In earlier versions it is named after its slice.
@@ -84,6 +85,14 @@ public record TableVersion(int number)
     public boolean isWrittenByHudi0AndHudi1()
     {
         return number == HUDI_0_14;
+    }
+
+    /**
+     * Whether writers of this version label the unit of every timestamp correctly.
+     */
+    public boolean labelsTimestampUnitsReliably()
+    {
+        return number >= HUDI_1_1;
     }
 
     public boolean isWrittenOnlyByHudi1()

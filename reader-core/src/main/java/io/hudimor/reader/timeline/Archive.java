@@ -58,7 +58,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
@@ -66,6 +65,7 @@ import static io.airlift.slice.Slices.EMPTY_SLICE;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static java.lang.Math.min;

@@ -13,16 +13,12 @@
  */
 package io.hudimor.reader.timeline;
 
-import io.airlift.slice.SizeOf;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-import static io.airlift.slice.SizeOf.sizeOf;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import io.airlift.slice.SizeOf;
 import io.hudimor.reader.format.StreamedValue;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
@@ -32,6 +28,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static io.airlift.slice.SizeOf.sizeOf;
 
 /**
  * The parts of a completed write's metadata that planning needs.

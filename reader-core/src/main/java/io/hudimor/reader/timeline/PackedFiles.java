@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.timeline;
 
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.ForwardingListMultimap;
 import com.google.common.collect.ImmutableList;
@@ -38,6 +36,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.timeline.PackedRecords.readNumber;
 import static io.hudimor.reader.timeline.PackedRecords.readText;
 import static io.hudimor.reader.timeline.PackedRecords.writeNumber;

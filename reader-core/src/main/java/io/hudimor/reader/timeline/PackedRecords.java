@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.timeline;
 
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceInput;
@@ -25,6 +23,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 
 import java.util.stream.IntStream;
 
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.utf8Slice;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -31,11 +31,11 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
-import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
 import static io.hudimor.reader.timeline.InstantTimes.isBefore;

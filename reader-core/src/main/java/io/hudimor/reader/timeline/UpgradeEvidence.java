@@ -14,7 +14,6 @@
 package io.hudimor.reader.timeline;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 
@@ -24,9 +23,9 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import static io.hudimor.reader.timeline.InstantTimes.later;
 import static io.hudimor.reader.timeline.InstantTimes.BEFORE_ALL;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
+import static io.hudimor.reader.timeline.InstantTimes.later;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 

@@ -51,8 +51,8 @@ final class TestHashKeyIndex
             assertThat(Arrays.copyOf(matches.indexes(), matches.count())).as("seed %s", seed).containsExactly(known);
             assertThat(Arrays.copyOf(matches.numbers(), matches.count())).containsExactly(Arrays.stream(known).map(probe -> model.get(probes.get(probe))).toArray());
 
-            Values expected = values(new ArrayList<>(model.keySet()));
-            Values exported = index.keys();
+            FlatValues expected = values(new ArrayList<>(model.keySet()));
+            FlatValues exported = index.keys();
             for (int number = 0; number < model.size(); number++) {
                 assertThat(exported.compare(number, expected, number)).isZero();
                 assertThat(exported.hash(number)).isEqualTo(expected.hash(number));
@@ -64,7 +64,7 @@ final class TestHashKeyIndex
     void testEqualHashesDoNotMakeEqualKeys()
     {
         for (int length = 1; length < 50; length++) {
-            Values key = values(List.of("k".repeat(length)));
+            FlatValues key = values(List.of("k".repeat(length)));
             byte[] written = new byte[key.writtenSize(0)];
             key.write(0, written, 0);
             assertThat(key.isWrittenAt(0, written, 0)).isTrue();
@@ -82,10 +82,10 @@ final class TestHashKeyIndex
         return Stream.generate(() -> "k".repeat(random.nextInt(20)) + "x" + "k".repeat(random.nextInt(20))).limit(random.nextInt(1, 300)).toList();
     }
 
-    private static Values values(List<String> keys)
+    private static FlatValues values(List<String> keys)
     {
         VariableWidthBlockBuilder block = VARCHAR.createBlockBuilder(null, keys.size());
         keys.forEach(key -> VARCHAR.writeString(block, key));
-        return Values.ofKeyTexts(block.build());
+        return FlatValues.ofKeyTexts(block.build());
     }
 }

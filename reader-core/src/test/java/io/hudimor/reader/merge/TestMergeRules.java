@@ -150,7 +150,7 @@ final class TestMergeRules
         TableProperties properties = new TableProperties(ImmutableMap.of("hoodie.table.ordering.fields", "ts,text"));
         ChangeEncoder encoder = new ChangeEncoder("table", properties, AvroSchemas.parse("table", SCHEMA.toString()).tableType(), MergeRules.of("table", properties), false);
         Page delete = new Page(writeNativeValue(VARCHAR, utf8Slice("a")), BIGINT.createNullBlock(), VARCHAR.createNullBlock());
-        assertThat(encoder.ofDeleteFile("file", SourcePage.create(delete), null).flags[0] & Flags.NATURAL).isEqualTo(Flags.NATURAL);
+        assertThat(encoder.ofDeleteFile("file", SourcePage.create(delete), null).flags[0] & VersionFlags.NATURAL).isEqualTo(VersionFlags.NATURAL);
     }
 
     @Test

@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import java.util.List;
 import java.util.function.IntFunction;
 
-import static io.hudimor.reader.merge.Flags.DELETE;
-import static io.hudimor.reader.merge.Flags.ENTRY;
-import static io.hudimor.reader.merge.Flags.NATURAL;
+import static io.hudimor.reader.merge.VersionFlags.DELETE;
+import static io.hudimor.reader.merge.VersionFlags.ENTRY;
+import static io.hudimor.reader.merge.VersionFlags.NATURAL;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -40,7 +40,7 @@ record Recipe(String name, boolean jsonFooter, int inlineCommits, JsonNode heade
             throws IOException
     {
         Map<String, String> changed = new TreeMap<>(header);
-        headerChanges.fields().forEachRemaining(change -> changed.compute(change.getKey(), (name, value) -> change.getValue().textValue()));
+        headerChanges.fields().forEachRemaining(change -> changed.compute(change.getKey(), (_, _) -> change.getValue().textValue()));
         if (jsonFooter) {
             return Map.of(PREFIX + "metadata", new ObjectMapper().writeValueAsString(changed));
         }

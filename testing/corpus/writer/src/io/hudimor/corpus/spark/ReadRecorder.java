@@ -69,8 +69,10 @@ final class ReadRecorder
             for (String until : new TreeSet<>(List.of(ends.get(index), ends.get(ends.size() - 1)))) {
                 String after = ends.get(index - 1);
                 // Releases differ on whether the start is inclusive; one past it means "after" in all of them.
-                Map<String, String> range = new HashMap<>(Map.of(queryType, "incremental",
-                        "hoodie.datasource.read.begin.instanttime", after.length() < 17 ? after : nextMillisecond(after), "hoodie.datasource.read.end.instanttime", until));
+                Map<String, String> range = new HashMap<>(Map.of(
+                        queryType, "incremental",
+                        "hoodie.datasource.read.begin.instanttime", after.length() < 17 ? after : nextMillisecond(after),
+                        "hoodie.datasource.read.end.instanttime", until));
                 if (scenario.list("reads").contains("incremental")) {
                     reads.add(read(spark, table, names, Map.of("read", "incremental", "after", after, "until", until), range));
                 }
@@ -84,7 +86,9 @@ final class ReadRecorder
         return scenario.recording(table, columns.stream().map(field -> List.of(field.name(), TrinoSpelling.type(field.dataType()))).toList(), reads);
     }
 
-    /** One read, with the columns of {@code names} that it has; an older schema can lack some. */
+    /**
+     * One read, with the columns of {@code names} that it has; an older schema can lack some.
+     */
     private static Map<String, Object> read(SparkSession spark, TableFolder table, List<String> names, Map<String, String> what, Map<String, String> options)
     {
         Map<String, Object> read = new LinkedHashMap<>(new TreeMap<>(what));

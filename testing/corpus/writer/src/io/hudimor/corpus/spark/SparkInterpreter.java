@@ -96,7 +96,9 @@ final class SparkInterpreter
                 .save();
     }
 
-    /** The same rows with exactly these names, types and nullability. */
+    /**
+     * The same rows with exactly these names, types and nullability.
+     */
     private static Dataset<Row> typed(Dataset<Row> rows, StructType columns)
     {
         String[] casts = new String[columns.size()];

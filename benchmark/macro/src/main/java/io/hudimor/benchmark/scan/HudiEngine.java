@@ -13,8 +13,8 @@
  */
 package io.hudimor.benchmark.scan;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.base.CharMatcher;
+import io.hudimor.process.ChildProcess;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -14,6 +14,7 @@
 package io.hudimor.benchmark.scan;
 
 import io.hudimor.process.ChildProcess;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -117,9 +117,9 @@ public class BenchmarkKeyIndex
         }
     }
 
-    private static Values values(Block batch)
+    private static FlatValues values(Block batch)
     {
-        return batch instanceof LongArrayBlock numbers ? Values.ofNumbers(numbers.getRawValues()) : Values.ofKeyTexts(batch);
+        return batch instanceof LongArrayBlock numbers ? FlatValues.ofNumbers(numbers.getRawValues()) : FlatValues.ofKeyTexts(batch);
     }
 
     private List<Block> batches(List<Integer> rows)

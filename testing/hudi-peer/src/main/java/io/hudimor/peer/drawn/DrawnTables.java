@@ -13,11 +13,11 @@
  */
 package io.hudimor.peer.drawn;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import io.hudimor.process.ChildProcess;
 
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -13,8 +13,8 @@
  */
 package io.hudimor.peer.trino;
 
-import io.hudimor.process.ChildProcess;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.process.ChildProcess;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,0 +1,104 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.read;
+
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.ColumnarFile.Bounds;
+import io.hudimor.reader.format.ColumnarFile.RowGroup;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.format.TableFile;
+import io.hudimor.reader.merge.ChangeEncoder;
+import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.schema.Projection;
+
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * Feeds the key and ordering columns of a base file to its slice's merge, one batch at a time.
+ */
+final class BaseFeeder
+        implements AutoCloseable
+{
+    private final String name;
+    private final ChangeEncoder encoder;
+    private final RowFilter keys;
+    private final Merge merge;
+    private final Optional<BitSet> addressedRows;
+    private final Projection projection;
+    private final TableFile file;
+    private final Iterator<RowGroup> rowGroups;
+    private final BatchReader reader;
+
+    private int rowGroupEnd;
+    private Optional<Bounds> orderingBounds = Optional.empty();
+
+    /**
+     * @param addressedRows the only rows that matter, when merging by position
+     */
+    BaseFeeder(SliceFiles files, ChangeEncoder encoder, RowFilter keys, RowFilter commits, Merge merge, Optional<BitSet> addressedRows)
+    {
+        ColumnarFile base = files.base().orElseThrow();
+        this.name = base.name();
+        this.encoder = encoder;
+        this.keys = addressedRows.isPresent() ? commits : keys.and(commits);
+        this.merge = merge;
+        this.addressedRows = addressedRows;
+        this.projection = Projection.of(files.table().schema(), this.keys.appendColumnsTo(encoder.baseColumns()));
+        this.file = files.baseAs(projection.fields());
+        List<RowGroup> wanted = base.rowGroups().stream().filter(group -> addressedRows.map(group::holdsAny).orElse(true)).collect(toImmutableList());
+        this.rowGroups = wanted.iterator();
+        this.reader = file.read(wanted, this.keys.predicate());
+    }
+
+    /**
+     * Returns false when no more is to be done.
+     */
+    boolean step()
+    {
+        RowBatch stored = merge.needsBaseRows() ? reader.next() : null;
+        if (stored == null) {
+            return false;
+        }
+        while (stored.row(0) >= rowGroupEnd) {
+            RowGroup group = rowGroups.next();
+            rowGroupEnd = group.endRow();
+            orderingBounds = encoder.orderingColumns().size() == 1 ? file.bounds(group, encoder.orderingColumns().getFirst()) : Optional.empty();
+        }
+        Optional<Bounds> bounds = stored.row(stored.size() - 1) < rowGroupEnd ? orderingBounds : Optional.empty();
+        RowBatch batch = stored.withPage(projection.toColumns().apply(stored.page()));
+        addressedRows.ifPresent(rows -> batch.retain(batch.positionsWhere(rows, 0, true)));
+        keys.retainMatches(batch);
+        if (batch.size() > 0) {
+            merge.addBaseRows(encoder.ofBaseRows(name, batch, bounds));
+        }
+        return true;
+    }
+
+    long retainedBytes()
+    {
+        return reader.retainedBytes();
+    }
+
+    @Override
+    public void close()
+    {
+        reader.close();
+    }
+}
