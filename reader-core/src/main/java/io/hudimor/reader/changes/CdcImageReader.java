@@ -48,7 +48,7 @@ final class CdcImageReader
 {
     static final Field OPERATION = new Field("op", HudiType.Scalar.STRING);
 
-    // No column of an image can have this name in Avro
+    // No column of an image can have this name in Avro.
     private static final String OPERATION_COLUMN = "$op";
 
     private final SliceFiles files;

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.changes;
 
+import io.airlift.slice.Slices;
+import java.util.AbstractMap;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.slice.Slice;
@@ -61,7 +65,8 @@ import static java.util.Locale.ENGLISH;
 final class CdcLogs
 {
     private static final String RECORD_KEY = "record_key";
-    private static final int KEY_BYTES = 300;
+    // The keys' lengths are not known before they are read, so each counts as a long one: a hash table's entry with 200 bytes.
+    private static final long KEY_BYTES = instanceSize(AbstractMap.SimpleEntry.class) + Slices.allocate(200).getRetainedSize();
     private static final int MAX_PRUNING_KEYS = 10_000;
 
     private final SliceFiles files;
@@ -94,7 +99,7 @@ final class CdcLogs
     }
 
     /**
-     * Empty where there are no logs, or they cannot give the whole answer within the budget.
+     * Returns readers of the logged changes. The result is empty if there are no change logs, or if they cannot give the whole answer within the budget.
      */
     static Optional<List<RowSource>> open(Storage storage, SliceFiles files, ChangeScan scan, long budgetBytes, SliceOpener slices)
     {
@@ -110,7 +115,7 @@ final class CdcLogs
                     .filter(block -> block.kind() == LogBlock.Kind.CHANGES && block.instant().equals(change.commitTime()))
                     .forEach(block -> parts.add(new CdcImageReader.Part(block, files.openBlock(block, bytes))));
         }
-        // The writer logs one change for a key, however many rows have it
+        // The writer logs one change for a key, however many rows have it.
         if (parts.stream().mapToLong(part -> part.records().rowCount()).sum() != logs.changes()) {
             return Optional.empty();
         }
@@ -130,7 +135,7 @@ final class CdcLogs
     }
 
     /**
-     * Logged images have no meta columns.
+     * Returns whether the logs hold this image with all the wanted columns. A logged image has no meta columns.
      */
     private boolean isLogged(Image image)
     {
@@ -151,7 +156,7 @@ final class CdcLogs
             predicate = predicate.intersect(TupleDomain.withColumnDomains(ImmutableMap.of(key, Domain.create(ValueSet.copyOf(VARCHAR, typesByKey.keySet()), false))));
         }
         RowSource rows = slices.open(version, ImmutableList.<ScanColumn>builder().addAll(scan.columns()).add(key).build(), predicate);
-        return ChangeLabeller.byLastColumn(rows, typesByKey, (long) KEY_BYTES * typesByKey.size());
+        return ChangeLabeller.byLastColumn(rows, typesByKey, KEY_BYTES * typesByKey.size());
     }
 
     private Map<Slice, ChangeType> typesByKey(Image image)

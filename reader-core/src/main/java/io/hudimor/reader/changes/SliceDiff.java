@@ -62,7 +62,7 @@ final class SliceDiff
         this.options = options;
         List<ScanColumn> key = keyColumns(scan);
         List<ScanColumn> read = ImmutableSet.<ScanColumn>builder().addAll(scan.tableColumns()).addAll(key).build().asList();
-        // A condition on any other column could hide one image of an update, and the other would pass for an insert or a delete
+        // A condition on any other column could hide one image of an update, and the other would pass for an insert or a delete.
         TupleDomain<ScanColumn> predicate = RowFilter.ofKeys(scan.table(), scan.predicate()).predicate();
         this.before = slices.open(scan.change().before().orElseThrow(), read, predicate);
         this.after = slices.open(scan.change().after().orElseThrow(), read, predicate);

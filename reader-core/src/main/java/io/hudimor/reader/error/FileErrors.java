@@ -44,7 +44,7 @@ public final class FileErrors
     }
 
     /**
-     * For whatever a decoder threw. Our own errors, such as a storage failure underneath it, pass through.
+     * Turns whatever a decoder threw into an error that names the file. Our own errors, such as a storage failure underneath it, pass through.
      */
     public static TrinoException undecodable(String file, Exception failure)
     {
@@ -81,7 +81,7 @@ public final class FileErrors
 
     public static boolean isMissingFile(Exception failure)
     {
-        // The JDK throws FileNotFoundException for any local file that it cannot open, and appends the system's reason
+        // The JDK throws FileNotFoundException for any local file that it cannot open, and appends the system's reason.
         return (failure instanceof FileNotFoundException || failure instanceof NoSuchFileException) &&
                 getCausalChain(failure).stream().noneMatch(cause -> NOT_OPENED.matcher(nullToEmpty(cause.getMessage())).find());
     }

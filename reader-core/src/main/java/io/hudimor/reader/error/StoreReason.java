@@ -46,7 +46,7 @@ final class StoreReason
 
     private static String describe(Throwable failure)
     {
-        // Later lines can quote the signed request
+        // Later lines can quote the signed request.
         String message = nullToEmpty(failure.getMessage()).lines().findFirst().orElse("");
         message = message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH));
         message = URL_QUERY.matcher(message).replaceAll("?***");

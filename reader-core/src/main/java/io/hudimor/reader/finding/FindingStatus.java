@@ -19,7 +19,7 @@ package io.hudimor.reader.finding;
 public enum FindingStatus
 {
     /**
-     * Safe, but worth knowing.
+     * The finding is safe, but worth knowing.
      */
     ADVISORY,
     /**
@@ -27,11 +27,11 @@ public enum FindingStatus
      */
     INCOMPLETE,
     /**
-     * Not known to be safe.
+     * The subject is not known to be safe.
      */
     REVIEW_REQUIRED,
     /**
-     * Known not to work.
+     * The subject is known not to work.
      */
     BLOCKED,
 }

@@ -42,7 +42,7 @@ public final class Findings
     }
 
     /**
-     * The worst status, or empty if nothing graver than advice was found.
+     * Returns the worst status, or empty if nothing graver than advice was found.
      */
     public Optional<FindingStatus> failure()
     {
@@ -53,7 +53,7 @@ public final class Findings
     }
 
     /**
-     * One finding for each code, the worst first and then by code.
+     * Returns one finding for each code, the worst first and then by code.
      */
     public List<Finding> toList()
     {

@@ -56,7 +56,7 @@ public final class AvroContainer
     }
 
     /**
-     * One record that is in no container.
+     * Parses one record that is in no container.
      */
     public static <T> T parseRecord(FileBytes content, AvroSchemas.Parsed schema, Function<StreamedValue, T> parser)
     {

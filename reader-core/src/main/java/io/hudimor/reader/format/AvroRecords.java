@@ -126,7 +126,8 @@ public final class AvroRecords
             byte[] data = window.data();
             int[] starts = new int[min(BATCH_RECORDS, count - row)];
             int[] ends = new int[starts.length];
-            // Following the lengths would wait for memory at each record. Loads in sequence are fetched ahead
+            // This loop brings the batch into the processor's cache.
+            // Loads in sequence are fetched ahead, while following the lengths would wait for memory at each record.
             for (int line = first; line < limit; line += CACHE_LINE_BYTES) {
                 ends[0] += data[line];
             }

@@ -38,14 +38,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 final class AvroValueStream
         implements StreamedValue
 {
-    // As in Jackson
+    // This is the limit that Jackson has for JSON.
     private static final int MAX_TEXT_BYTES = 20_000_000;
     private static final Schema NOTHING = Schema.create(Schema.Type.NULL);
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final ForwardInput input;
     private final Decoder decoder;
-    // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them
+    // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them.
     private long itemsLeft;
     private Schema unread = NOTHING;
     private int depth;
@@ -150,7 +150,7 @@ final class AvroValueStream
             case INT, LONG -> NODES.numberNode(readLong());
             case STRING -> NODES.textNode(readText());
             case ENUM -> NODES.textNode(readOneOf(unread.getEnumSymbols()));
-            // Nothing that a reader needs has the other types
+            // No field that the reader needs has one of the other types.
             default -> {
                 skipUnread();
                 yield NODES.nullNode();

@@ -22,7 +22,7 @@ public interface BatchReader
         extends AutoCloseable
 {
     /**
-     * Null at the end. A column of the previous batch can no longer be loaded.
+     * Returns the next batch, or null at the end. A column of the previous batch can no longer be loaded.
      */
     @Nullable
     RowBatch next();
@@ -36,7 +36,7 @@ public interface BatchReader
     default void close() {}
 
     /**
-     * The same rows with other columns.
+     * Returns the same rows with other columns.
      */
     default BatchReader mapping(UnaryOperator<SourcePage> columns)
     {

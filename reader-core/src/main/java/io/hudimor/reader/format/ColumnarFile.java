@@ -83,7 +83,7 @@ public interface ColumnarFile
     }
 
     /**
-     * Whether the file shows that a column labelled as microseconds holds no mislabelled milliseconds.
+     * Returns whether the file shows that a column labelled as microseconds holds no mislabelled milliseconds.
      *
      * @param path the names of struct fields, passing through the elements of lists and the values of maps
      */
@@ -93,7 +93,7 @@ public interface ColumnarFile
     }
 
     /**
-     * Whether a field that the file lacks reads as its default, and not as null.
+     * Returns whether a field that the file lacks reads as its default, and not as null.
      */
     default boolean appliesDefaults()
     {
@@ -101,7 +101,8 @@ public interface ColumnarFile
     }
 
     /**
-     * Where this is false, rows are numbered as they are returned, so two reads agree only under the same predicate.
+     * Returns whether a row's number is its place in the file.
+     * If not, rows are numbered as they are returned, so two reads agree only under the same predicate.
      */
     default boolean hasFixedRowNumbers()
     {

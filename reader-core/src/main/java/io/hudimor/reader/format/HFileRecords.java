@@ -54,7 +54,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 public final class HFileRecords
         implements ColumnarFile
 {
-    // Writers blank this field, as the entry's key repeats it
+    // Writers blank this field, as the entry's key repeats it.
     private static final String KEY_FIELD = "key";
 
     private final FileBytes bytes;
@@ -81,7 +81,7 @@ public final class HFileRecords
     }
 
     /**
-     * In the log of a data table, an entry's key can be a mere counter.
+     * Opens a log block. In the log of a data table an entry's key can be a mere counter, so it does not stand for the record key.
      */
     public static HFileRecords ofLogBlock(FileBytes bytes, AvroSchemas.Parsed schema, HFileBlockCache cache)
     {

@@ -33,7 +33,7 @@ import static io.hudimor.reader.error.FileErrors.undecodable;
 final class JsonValueStream
         implements StreamedValue
 {
-    // The names of partitions are field names, of which there can be any number
+    // The names of partitions are field names, of which there can be any number.
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -85,7 +85,11 @@ final class JsonValueStream
     @Override
     public Shape shape()
     {
-        return parser.isExpectedStartObjectToken() ? Shape.OBJECT : parser.isExpectedStartArrayToken() ? Shape.ARRAY : Shape.SCALAR;
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> Shape.OBJECT;
+            case START_ARRAY -> Shape.ARRAY;
+            case null, default -> Shape.SCALAR;
+        };
     }
 
     @Override

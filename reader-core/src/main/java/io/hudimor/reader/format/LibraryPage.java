@@ -57,11 +57,11 @@ public final class LibraryPage
             if (selected == null) {
                 return block;
             }
-            // Numbers are cheaper to copy once than to reach through a dictionary in every operator
+            // Numbers are cheaper to copy once than to reach through a dictionary in every operator.
             if (block instanceof LongArrayBlock || block instanceof IntArrayBlock) {
                 return block.copyPositions(selected, 0, selected.length);
             }
-            // A dictionary block's own selection also counts the entries in use, twice
+            // The ids are selected here, as a dictionary block's own selection would also count the entries in use, twice.
             if (block instanceof DictionaryBlock words) {
                 int[] ids = new int[selected.length];
                 for (int position = 0; position < ids.length; position++) {

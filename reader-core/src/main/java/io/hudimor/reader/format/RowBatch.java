@@ -29,7 +29,7 @@ public final class RowBatch
 {
     private final SourcePage page;
     private final int firstRow;
-    // Relative to the first row; null while the rows follow one another
+    // The offsets are relative to the first row. The array is null while the rows follow one another.
     private int @Nullable [] offsets;
 
     public RowBatch(SourcePage page, int firstRow)
@@ -65,7 +65,7 @@ public final class RowBatch
     }
 
     /**
-     * The positions of the rows whose bit, at the row's number plus {@code shift}, is {@code wanted}.
+     * Returns the positions of the rows whose bit, at the row's number plus {@code shift}, is {@code wanted}.
      */
     public int[] positionsWhere(BitSet rows, int shift, boolean wanted)
     {

@@ -56,7 +56,7 @@ public interface StreamedValue
     }
 
     /**
-     * What messages call the file.
+     * Returns the file's name for messages.
      */
     String file();
 
@@ -85,7 +85,7 @@ public interface StreamedValue
     }
 
     /**
-     * An object with the trees of the wanted fields alone.
+     * Returns an object with the trees of the wanted fields alone.
      */
     default JsonNode fields(Predicate<String> wanted)
     {

@@ -57,7 +57,7 @@ public final class TableFile
     }
 
     /**
-     * Rows that cannot match the predicate may be left out.
+     * Reads some row groups. Rows that cannot match the predicate may be left out.
      */
     public BatchReader read(List<RowGroup> rowGroups, TupleDomain<ScanColumn> predicate)
     {
@@ -69,7 +69,7 @@ public final class TableFile
     }
 
     /**
-     * In the table's values, for a column of whole numbers, dates or timestamps.
+     * Returns a row group's bounds in the table's values, for a column of whole numbers, dates or timestamps.
      */
     public Optional<Bounds> bounds(RowGroup rowGroup, ScanColumn column)
     {

@@ -25,7 +25,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 public final class TextCopier
 {
     /**
-     * The room that a target needs after its last text. A UUID fits.
+     * A target needs this much room after its last text. A UUID fits in it.
      */
     public static final int SLACK = 5 * Long.BYTES;
 

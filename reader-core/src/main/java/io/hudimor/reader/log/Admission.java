@@ -78,7 +78,8 @@ public record Admission(List<LogBlock> blocks, Map<String, Boolean> visibility, 
             ScannedLog log = logs.get(index);
             int file = index;
             for (TornBytes torn : log.torn()) {
-                // Without the commit's own word, a torn block is harmless only if it was rolled back or written again
+                // An archived commit no longer says which bytes it wrote.
+                // Its truncated block counts as lost data, unless the commit was rolled back or a whole copy follows.
                 Optional<String> instant = namesLogsByCommit ? Optional.of(log.file().parsedName().instant()) : torn.instant();
                 boolean lost = instant
                         .filter(time -> visible.contains(time) && visible.isArchived(time) && !rolledBack.contains(time))
@@ -101,11 +102,11 @@ public record Admission(List<LogBlock> blocks, Map<String, Boolean> visibility, 
     }
 
     /**
-     * Whether every block addresses rows of the base file. One that does not sends the whole slice back to keys.
+     * Returns whether every block addresses rows of the base file. If one does not, the whole slice is merged by key.
      */
     public boolean hasPositions(int baseRows)
     {
-        // An HFile block is in the order of its keys
+        // An HFile block is sorted by key, so its records are not in the order of its positions.
         return !blocks.isEmpty() && blocks.stream()
                 .allMatch(block -> block.kind() != Kind.HFILE && block.positions().filter(positions -> positions.maximum() < baseRows).isPresent());
     }

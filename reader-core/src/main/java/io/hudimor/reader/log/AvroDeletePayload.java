@@ -31,7 +31,7 @@ import static java.util.Objects.requireNonNull;
 final class AvroDeletePayload
         implements DeletePayload
 {
-    // By union branch. Inside a tuple the last branch is a date instead.
+    // The kinds are indexed by union branch. Inside a tuple the last branch is a date instead.
     private static final DeleteValueKind[] KINDS = {
             DeleteValueKind.NULL,
             DeleteValueKind.BOOLEAN,
@@ -143,7 +143,7 @@ final class AvroDeletePayload
     {
         long count = readLong();
         if (count < 0) {
-            // A negative count is followed by the size of the group in bytes
+            // A negative count is followed by the size of the group in bytes.
             readLong();
             count = -count;
         }

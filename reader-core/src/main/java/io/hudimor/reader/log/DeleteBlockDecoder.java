@@ -47,7 +47,7 @@ public final class DeleteBlockDecoder
             if (length > KryoInput.MAX_SIZE) {
                 throw overLimit(content.name(), "the size of a delete block written before Hudi 0.14", length, KryoInput.MAX_SIZE);
             }
-            // Kryo refers back to earlier objects, so all of it has to stay at hand
+            // Kryo refers back to earlier objects, so the whole payload must stay in memory.
             input = new DeleteInput(FileBytes.inMemory(content.name(), stream.readRest()));
             payload = new KryoDeletePayload(input, version == 2);
         }
@@ -57,7 +57,7 @@ public final class DeleteBlockDecoder
     }
 
     /**
-     * Between one and {@code maxEntries} entries, or null at the end.
+     * Returns between one and {@code maxEntries} entries, or null at the end.
      */
     @Nullable
     public DeleteEntries next(int maxEntries)

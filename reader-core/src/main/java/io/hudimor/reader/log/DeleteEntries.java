@@ -61,7 +61,7 @@ public final class DeleteEntries
     }
 
     /**
-     * Only for the kinds that have a value.
+     * Returns an entry's value. The entry must be of a kind that has a value, and not a number.
      */
     public Object value(int index)
     {
@@ -69,7 +69,7 @@ public final class DeleteEntries
     }
 
     /**
-     * Whether Hudi reads the value as a {@code java.lang.String}. Only Kryo keeps the other classes of text.
+     * Returns whether Hudi reads the value as a {@code java.lang.String}. Only Kryo keeps the other classes of text.
      */
     public boolean isJavaString(int index)
     {

@@ -20,44 +20,44 @@ public enum DeleteValueKind
 {
     NULL,
 
-    // These have a number
+    // The following kinds have a number.
     INT,
     LONG,
     /**
-     * Days since the epoch.
+     * The number counts days since the epoch.
      */
     DATE,
     TIME_MICROS,
     TIMESTAMP_MICROS,
 
-    // These have a value
+    // The following kinds have a value.
 
     /**
-     * A {@code Boolean}.
+     * The value is a {@code Boolean}.
      */
     BOOLEAN,
     /**
-     * A {@code Float}.
+     * The value is a {@code Float}.
      */
     FLOAT,
     /**
-     * A {@code Double}.
+     * The value is a {@code Double}.
      */
     DOUBLE,
     /**
-     * A {@code Slice} of UTF-8.
+     * The value is a {@code Slice} of UTF-8.
      */
     STRING,
     /**
-     * A {@code Slice}.
+     * The value is a {@code Slice}.
      */
     BYTES,
     /**
-     * A {@code BigDecimal}.
+     * The value is a {@code BigDecimal}.
      */
     DECIMAL,
     /**
-     * A {@code List<DeleteValue>}, with one element for each ordering field.
+     * The value is a {@code List<DeleteValue>}, with one element for each ordering field.
      */
     TUPLE,
 }

@@ -45,7 +45,7 @@ final class InlineLogScanner
 {
     private static final Slice MAGIC = utf8Slice("#HUDI#");
     private static final int PREFIX_BYTES = 14;
-    // Version, type, header count, content length, footer count and trailer
+    // The smallest block has a version, a type, a header count, a content length, a footer count and a trailer.
     private static final int MIN_BODY_BYTES = 32;
     private static final int FORMAT_VERSION = 1;
     private static final int MAX_AVRO_CONTENT_VERSION = 3;
@@ -63,7 +63,7 @@ final class InlineLogScanner
     private final int index;
     private final FileBytes bytes;
     private final Optional<String> positionsFor;
-    // The blocks of an archive name no instant
+    // This is false for the log of an archive, whose blocks name no instant.
     private final boolean inSlice;
     private final ByteWindow window;
     private final List<LogBlock> blocks = new ArrayList<>();
@@ -111,7 +111,7 @@ final class InlineLogScanner
                 checkFraming(start, length);
                 throw unsupported(bytes.name(), "log format version " + version);
             }
-            // The header comes before the check of the framing, as it says whose a torn block is
+            // The header is read before the framing is checked, as it says which commit wrote a truncated block.
             long contentStart = readHeaders(start + PREFIX_BYTES + 2 * Integer.BYTES, headers) + Long.BYTES;
             checkArgument(contentStart <= bytes.length(), "the block is cut short");
             long contentLength = window.bigEndianLong(contentStart - Long.BYTES);
@@ -170,7 +170,7 @@ final class InlineLogScanner
             case 6 -> Kind.CHANGES;
             default -> Kind.UNKNOWN;
         };
-        // A command applies whatever its instant is, so it cannot be passed over as uncommitted
+        // A command applies whatever its instant is, so it cannot be passed over as uncommitted.
         if (kind == Kind.ROLLBACK && !"0".equals(headers.get(Header.COMMAND_BLOCK_TYPE))) {
             throw unsupported(bytes.name(), "an unknown command at offset " + start);
         }

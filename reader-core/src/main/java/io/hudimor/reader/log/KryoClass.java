@@ -51,7 +51,7 @@ enum KryoClass
             case 6 -> SHORT;
             case 7 -> LONG;
             case 8 -> DOUBLE;
-            // Hudi 0.12 registers Avro's Utf8 first, and 0.13 after its own classes
+            // Hudi 0.12 registers Avro's Utf8 first, and 0.13 after its own classes.
             case 10, 27 -> AVRO_STRING;
             default -> null;
         });

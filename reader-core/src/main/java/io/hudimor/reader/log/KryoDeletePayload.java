@@ -32,7 +32,7 @@ final class KryoDeletePayload
 {
     private static final int MAX_DECIMAL_SCALE = 1000;
     private static final long MILLIS_PER_DAY = Duration.ofDays(1).toMillis();
-    // Time zones run from -12 to +14 hours, so from here on two of them have the same midnight
+    // Time zones run from -12 to +14 hours, so from here on two of them have the same midnight.
     private static final long AMBIGUOUS_ZONE_OFFSET = Duration.ofHours(10).toMillis();
 
     private final DeleteInput input;
@@ -65,7 +65,7 @@ final class KryoDeletePayload
         }
         else {
             readKey(entries);
-            // How later versions spell a delete without an ordering value
+            // Later versions of Hudi store a delete without an ordering value as the int 0.
             entries.addNumber(DeleteValueKind.INT, 0);
         }
         return true;
@@ -80,7 +80,7 @@ final class KryoDeletePayload
     private void readKey(DeleteEntriesBuilder entries)
     {
         long key = begin(KryoClass.KEY);
-        // Fields are in alphabetical order, so the partition path comes first
+        // Fields are in alphabetical order, so the partition path comes first.
         kryo.skipStringObject();
         long recordKey = kryo.beginObject(KryoClass.STRING);
         kryo.copyString(entries.keyOutput());
@@ -91,7 +91,7 @@ final class KryoDeletePayload
     private void readOrderingValue(DeleteEntriesBuilder entries)
     {
         KryoClass type = kryo.readClass();
-        // Boxed primitives have no reference marker
+        // Boxed primitives have no reference marker.
         switch (type) {
             case NULL -> entries.addNumber(DeleteValueKind.NULL, 0);
             case INT -> entries.addNumber(DeleteValueKind.INT, kryo.readSignedVarint());
@@ -141,7 +141,7 @@ final class KryoDeletePayload
         }
     }
 
-    // Stored as midnight in the writer's time zone, which is not recorded
+    // Kryo stores a date as midnight in the writer's time zone, which is not recorded.
     private long readSqlDate()
     {
         long millis = readEpochMillis();

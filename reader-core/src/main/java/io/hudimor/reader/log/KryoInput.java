@@ -38,7 +38,7 @@ final class KryoInput
 
     private static final int MAX_NAME_LENGTH = 200;
     private static final int MAX_NAMES = 64;
-    // References let a few bytes stand for many
+    // Kryo's references let a few bytes stand for many, so the decoded size has a limit.
     private static final int MAX_EXPANSION = 256;
     private static final int NULL_MARKER = 0;
     private static final int NEW_MARKER = 1;
@@ -174,7 +174,7 @@ final class KryoInput
         long start = input.position();
         byte first = input.readByte();
         if (first >= 0) {
-            // ASCII, with the top bit of the last byte set
+            // Kryo stores ASCII as it is, and sets the top bit of the last byte.
             byte last = first;
             while (last >= 0) {
                 last = input.readByte();
@@ -200,7 +200,7 @@ final class KryoInput
         }
     }
 
-    // The halves of a surrogate pair are encoded one by one, which is not UTF-8
+    // Kryo encodes the halves of a surrogate pair one by one, which is not UTF-8.
     private void copyNonAscii(SliceOutput output, char first, int length)
     {
         char[] units = new char[length];

@@ -55,25 +55,25 @@ public final class RecordPositions
     }
 
     /**
-     * A portable 64-bit Roaring bitmap, as in the header of a log block. It stays compressed.
+     * Parses a portable 64-bit Roaring bitmap, as in the header of a log block. The positions stay compressed.
      */
     static Optional<RecordPositions> fromBitmap(Slice base64)
     {
         RoaringBitmap bitmap = new RoaringBitmap();
         try {
             ByteBuffer input = decode(base64).order(LITTLE_ENDIAN);
-            // One bucket, whose upper 32 bits are zero
+            // Row numbers fit in one bucket, whose upper 32 bits are zero.
             if (input.getLong() != 1 || input.getInt() != 0) {
                 return Optional.empty();
             }
-            // This allocates ahead of the bytes by at most one container and the table of containers
+            // The library allocates ahead of the bytes by at most one container and the table of containers.
             bitmap.deserialize(input);
             if (bitmap.isEmpty() || bitmap.serializedSizeInBytes() != input.remaining() || !bitmap.validate() || hasOverflowingRun(bitmap)) {
                 return Optional.empty();
             }
         }
         catch (IOException | RuntimeException _) {
-            // The library has no single exception for malformed input
+            // The library has no single exception for malformed input.
             return Optional.empty();
         }
         if (Integer.toUnsignedLong(bitmap.last()) > MAX_POSITION) {
@@ -90,7 +90,7 @@ public final class RecordPositions
         }));
     }
 
-    // The library's validation lets a run pass the end of its container
+    // The library's validation lets a run pass the end of its container.
     private static boolean hasOverflowingRun(RoaringBitmap bitmap)
     {
         for (ContainerPointer pointer = bitmap.getContainerPointer(); pointer.getContainer() != null; pointer.advance()) {
@@ -106,7 +106,7 @@ public final class RecordPositions
     }
 
     /**
-     * A count and that many varints, as in the footer of a native log file. They are in no order and may repeat.
+     * Parses a count and that many varints, as in the footer of a native log file. They are in no order and may repeat.
      */
     static Optional<RecordPositions> fromList(Slice base64)
     {

@@ -54,7 +54,7 @@ public record ScannedLog(LogFile file, String location, List<LogBlock> blocks, L
     }
 
     /**
-     * The blocks of a log that belongs to no slice: a change log, or a part of an archive. No commit says which of its bytes count, so all must.
+     * Returns the blocks of a log that belongs to no slice: a change log, or a part of an archive. No commit says which of its bytes count, so all must.
      */
     public static List<LogBlock> wholeBlocks(ListedFile file, FileBytes bytes)
     {

@@ -49,12 +49,12 @@ import static java.util.Objects.requireNonNull;
 public final class ChangeEncoder
 {
     private final MergeRule rule;
-    // Absent when rows are matched by position
+    // The key encoder is absent when rows are matched by position.
     private final Optional<KeyEncoder> keys;
     private final List<ScanColumn> keyColumns;
     private final OrderingEncoder baseOrderings;
     private final OrderingEncoder recordOrderings;
-    // Whether a log record is ordered by one value among log records, and by another against the base row
+    // This is true if a log record is ordered by one value among log records, and by another against the base row.
     private final boolean hasTwoOrderings;
     private final VersionOrder order;
     private final DeleteMarkers markers;
@@ -118,7 +118,7 @@ public final class ChangeEncoder
     }
 
     /**
-     * Those of a base row.
+     * Returns the columns that order a base row.
      */
     public List<ScanColumn> orderingColumns()
     {
@@ -226,7 +226,7 @@ public final class ChangeEncoder
     }
 
     /**
-     * An empty column for the kinds of value that log records have.
+     * Returns an empty column for the kinds of value that log records have.
      */
     Orderings noRecordOrderings()
     {
@@ -250,7 +250,7 @@ public final class ChangeEncoder
     }
 
     /**
-     * Also marks the natural deletes, which have no ordering value or the 32-bit 0 that SQL's DELETE writes.
+     * Builds the changes of some log records. It also flags the natural deletes, which have no ordering value or the 32-bit 0 that SQL's DELETE writes.
      */
     private Changes logged(int[] numbers, int[] flags, FlatValues keyValues, List<Block> first, List<Block> second)
     {
@@ -264,7 +264,7 @@ public final class ChangeEncoder
             if (VersionFlags.has(flag, VersionFlags.DELETE) && (VersionFlags.has(flag, VersionFlags.NULL_ORDERING) || (zeroIsNatural && amongRecords.number(index) == 0))) {
                 flags[index] = flag | VersionFlags.NATURAL;
             }
-            // A null loses to any base value, and so to the highest
+            // A null loses to any base value, so it loses to the highest one too.
             if (!VersionFlags.has(flag, nullAgainstBase)) {
                 lowest = min(lowest, againstBase.number(index));
             }
@@ -280,7 +280,7 @@ public final class ChangeEncoder
 
     private boolean ignoresEntryValues()
     {
-        // Hudi 0.x weighs an entry against a log record without asking the payload
+        // Hudi 0.x weighs an entry against a log record without asking the payload.
         boolean weighed = rule.preCombine().isPresent() || rule.deletes() == Deletes.ORDERED || rule.deletes() == Deletes.ENTRIES_ARE_FORGOTTEN;
         return !weighed || recordOrderings.columns().isEmpty();
     }

@@ -22,7 +22,7 @@ public final class Changes
 {
     final int count;
     /**
-     * A base row's position, or a record's number among all the slice's admitted log records.
+     * Each entry is a base row's position, or a record's number among all the slice's admitted log records.
      */
     final int[] rows;
     final int[] flags;
@@ -44,7 +44,7 @@ public final class Changes
     }
 
     /**
-     * For records that are matched by position.
+     * Marks the base rows that these records address. The records must be matched by position.
      */
     public void markPositions(BitSet baseRows)
     {

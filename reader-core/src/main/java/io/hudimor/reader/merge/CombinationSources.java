@@ -50,7 +50,7 @@ final class CombinationSources
     private List<BlockBuilder> columns;
     private IntArrayList entries = new IntArrayList();
     private final List<SpillStream> ranges = new ArrayList<>();
-    // The first combination of each range, and the first entry of that combination
+    // These arrays hold the first combination of each range, and the first entry of that combination.
     private int[] firstCombinations;
     private int[] firstEntries = {0};
     private @Nullable RowCodec codec;
@@ -90,7 +90,7 @@ final class CombinationSources
     }
 
     /**
-     * Null after the last range.
+     * Loads the next range, or returns null after the last one.
      */
     @Nullable
     Loaded nextRange()

@@ -70,7 +70,7 @@ public final class Combinations
     }
 
     /**
-     * The index of a row's first source. Its last is just before the next row's first.
+     * Returns the index of a row's first source. Its last is just before the next row's first.
      */
     int start(int row)
     {

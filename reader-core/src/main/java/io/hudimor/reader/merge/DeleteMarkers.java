@@ -54,12 +54,12 @@ final class DeleteMarkers
 
     DeleteMarkers(String table, MergeRule rule, HudiType.Struct schema)
     {
-        // Where Hudi 0.x combines log records, the result has the operation of the latest. Its compactor drops a D, but keeps a -U
+        // Where Hudi 0.x combines log records, the result has the operation of the latest. Its compactor drops a D, but keeps a -U.
         latestRecordDeletes = rule.preCombine().filter(PreCombine::fills).isPresent();
         schema.column(MetaColumns.IS_DELETED)
                 .filter(column -> column.type() == Scalar.BOOLEAN && rule.deletes() != Deletes.ONLY_ENTRIES)
                 .ifPresent(column -> add(column, BooleanType.BOOLEAN::getBoolean));
-        // Only data files reveal this column, so it is asked for whether or not the table shows it
+        // Only data files reveal this column, so it is asked for whether or not the table shows it.
         add(MetaColumns.text(MetaColumns.OPERATION), isOneOf(ImmutableSet.of("D", "-U")));
         rule.deleteMarker().ifPresent(marker -> schema.column(marker.field()).ifPresent(column -> add(column, matches(table, marker, column))));
     }

@@ -63,7 +63,7 @@ final class DeleteOrderings
     private DeleteOrderings() {}
 
     /**
-     * VersionFlags as natural the deletes that have no ordering value, or one that cannot be compared.
+     * Converts the ordering values of deletes. A delete that has none, or one that cannot be compared, is flagged as natural.
      */
     static List<Block> convert(DeleteEntries entries, List<ScanColumn> columns, Optional<PreCombine> preCombine, int[] flags)
     {
@@ -82,7 +82,7 @@ final class DeleteOrderings
                 flags[index] |= VersionFlags.NATURAL;
             }
             else if (inMicros && kind == DeleteValueKind.TIMESTAMP_MICROS && number % MICROSECONDS_PER_MILLISECOND == 0) {
-                // Hudi takes such a value through java.sql.Timestamp, and drops its microseconds towards zero
+                // Hudi takes such a value through java.sql.Timestamp, and drops its microseconds towards zero.
                 flags[index] |= VersionFlags.CUT_TO_MILLIS;
                 BIGINT.writeLong(builders.getFirst(), number < 0 ? number - (MICROSECONDS_PER_MILLISECOND - 1) : number);
             }
@@ -192,7 +192,7 @@ final class DeleteOrderings
             BIGINT.writeLong(to, multiplyExact(number, (long) (plain && type == Scalar.TIME_MILLIS ? PICOSECONDS_PER_MILLISECOND : PICOSECONDS_PER_MICROSECOND)));
         }
         else if ((plain || kind == DeleteValueKind.TIMESTAMP_MICROS) && type instanceof Timestamp timestamp) {
-            // A plain number is in the column's own unit
+            // A plain number is in the column's own unit.
             appendTimestamp(number, plain ? timestamp.precision() : MICROS, to);
         }
         else {

@@ -57,7 +57,7 @@ final class FlatValues
     }
 
     /**
-     * A null reads as an empty text.
+     * Takes the values of a block of texts. A null reads as an empty text.
      */
     static FlatValues ofTexts(Block block)
     {
@@ -89,7 +89,7 @@ final class FlatValues
     }
 
     /**
-     * Room for values that {@link #read} finds in a chunk.
+     * Returns an empty column with room for the values that {@link #read} finds in a chunk.
      */
     static FlatValues over(byte[] chunk, boolean text, int capacity)
     {
@@ -201,7 +201,7 @@ final class FlatValues
     }
 
     /**
-     * Whether {@link #write} put the same key at this offset.
+     * Returns whether {@link #write} put the same key at this offset.
      */
     boolean isWrittenAt(int index, byte[] chunk, int offset)
     {

@@ -36,12 +36,12 @@ final class HashKeyIndex
     private static final int KEYS_PER_FILTER_WORD = 4;
 
     private final boolean text;
-    // Each key's number, and then the key
+    // Each entry is a key's number, and then the key.
     private byte[] entries = new byte[MIN_CAPACITY];
     private int usedBytes;
-    // The low half of the key's hash above the key's offset, which is never 0, so that a slot of 0 is free
+    // A slot holds the low half of the key's hash above the key's offset. An offset is never 0, so a slot of 0 is free.
     private long[] slots = new long[MIN_CAPACITY * SLOTS_PER_KEY];
-    // Two bits for each key. Most base rows have no log record, and this stays in the processor's cache where the slots do not
+    // The filter has two bits for each key. Most base rows have no log record, and the filter stays in the processor's cache where the slots do not.
     private long[] filter = {};
     private int size;
 
@@ -95,7 +95,7 @@ final class HashKeyIndex
     {
         checkState(filter.length == 0, "keys were already looked up");
         int[] numbers = new int[count];
-        // These loads do not wait for one another, so their cache misses overlap
+        // These loads do not wait for one another, so their cache misses overlap.
         for (int index = 0; index < count; index++) {
             numbers[index] = (int) slots[(int) from.hash(index) & (slots.length - 1)];
         }
@@ -134,7 +134,7 @@ final class HashKeyIndex
     }
 
     /**
-     * Lets the cache misses of the slots overlap, and then those of both ends of the keys. Loads must be stored to happen.
+     * Lets the cache misses of the slots overlap, and then those of both ends of the keys. The loaded values are stored, or the JIT would remove the loads.
      */
     private void prefetch(FlatValues from, int[] indexes, int[] scratch)
     {
@@ -162,7 +162,7 @@ final class HashKeyIndex
         for (int index = 0; index < count; index++) {
             int hash = (int) from.hash(index);
             candidates[found] = index;
-            // Adds 1 if no bit is missing, without a branch to mispredict
+            // This adds 1 if no bit is missing, without a branch to mispredict.
             found += Long.numberOfTrailingZeros(filterBits(hash) & ~filter[filterWord(hash)]) >>> 6;
         }
         return found;

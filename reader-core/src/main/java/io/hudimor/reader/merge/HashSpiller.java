@@ -77,7 +77,7 @@ final class HashSpiller<B>
     private final LongPredicate nodeHasRoom;
     private final SpillStore store;
     private final int depth;
-    // The partitions of the first input, and then those of the second.
+    // The list has the partitions of the first input, and then those of the second.
     private final List<SpillStream> streams = new ArrayList<>();
     private Contents<B> contents;
     private @Nullable HashSpiller<B> partition;

@@ -27,7 +27,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 final class KeyBytes
 {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-    // Random, so that no table can be written to collide
+    // The seed is random, so that no table can be written to collide.
     private static final long SEED = ThreadLocalRandom.current().nextLong();
     private static final long LENGTH_SEED = ThreadLocalRandom.current().nextLong();
     private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
@@ -61,7 +61,7 @@ final class KeyBytes
     {
         long hash = LENGTH_SEED + (end - start);
         for (int position = start; position < end; position += 2 * Long.BYTES) {
-            // The last words overlap those before them
+            // The last words overlap those before them.
             hash = mix(word(data, min(position, end - Long.BYTES)) ^ SEED, word(data, min(position + Long.BYTES, end - Long.BYTES)) ^ hash);
         }
         return hash;

@@ -41,7 +41,7 @@ final class KeyEncoder
     private final List<ValueText> texts;
     private final Slice deletePrefix;
 
-    // Bit n is set once a value, or a delete, has started with the prefix n + 1 times
+    // Bit n is set once a value, or a delete, has started with the prefix n + 1 times.
     private long valuePrefixes;
     private long deletePrefixes;
 
@@ -50,7 +50,7 @@ final class KeyEncoder
         this.table = table;
         this.format = new RecordKeyFormat(properties);
         this.columns = MergeRules.keyColumns(table, properties, schema);
-        // A timestamp's text depends on a writer's option that is not stored
+        // A timestamp's text depends on a writer's option that is not stored.
         this.texts = columns.stream()
                 .map(column -> ScalarConversions.text(column.type())
                         .orElseThrow(() -> MergeRules.refusal(table, "a virtual key on %s, of type %s".formatted(column.dottedPath(), column.type()))))
@@ -83,7 +83,7 @@ final class KeyEncoder
     }
 
     /**
-     * The complex generator can name even a single field, which the key built from a row does not.
+     * Encodes the keys of deletes. The complex generator can name even a single field, which the key built from a row does not.
      */
     FlatValues ofDeletes(String file, Block keys)
     {
@@ -102,7 +102,7 @@ final class KeyEncoder
     }
 
     /**
-     * Whether any row could still make a delete ambiguous.
+     * Returns whether any row could still make a delete ambiguous.
      */
     boolean needsAllRows()
     {

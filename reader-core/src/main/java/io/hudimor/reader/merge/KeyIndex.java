@@ -27,19 +27,19 @@ sealed interface KeyIndex
     int size();
 
     /**
-     * By their numbers.
+     * Returns the keys in the order of their numbers.
      */
     FlatValues keys();
 
     /**
-     * Must come before keys are added. Returns how many there now is room for.
+     * Makes room for more keys, and returns how many fit now. It must be called before they are added.
      */
     int reserve(int additional);
 
     int[] findOrAdd(FlatValues from, int count);
 
     /**
-     * No key may be added afterwards.
+     * Finds the numbers of some keys. No key may be added afterwards.
      */
     Matches find(FlatValues from, int count);
 

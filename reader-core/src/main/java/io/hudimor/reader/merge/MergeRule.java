@@ -66,11 +66,11 @@ public record MergeRule(
          */
         ENTRIES_WIN,
         /**
-         * As {@link #ENTRIES_WIN}, and a row that is marked as deleted also wins.
+         * Entries win as under {@link #ENTRIES_WIN}, and a row that is marked as deleted also wins.
          */
         ALL_WIN,
         /**
-         * As {@link #ENTRIES_WIN}, and {@code _hoodie_is_deleted} is a column like any other.
+         * Entries win as under {@link #ENTRIES_WIN}, and {@code _hoodie_is_deleted} is a column like any other.
          */
         ONLY_ENTRIES,
     }
@@ -82,20 +82,20 @@ public record MergeRule(
     {
         NONE,
         /**
-         * Those that equal the field's default, which is null where there is none.
+         * A column is filled if it equals the field's default, which is null where there is none.
          */
         DEFAULTS,
         /**
-         * As {@link #DEFAULTS}, but Hudi compares boxed values by identity, so only nulls, booleans and small numbers match.
+         * A column is filled as under {@link #DEFAULTS}, but Hudi compares boxed values by identity, so only nulls, booleans and small numbers match.
          */
         IDENTICAL_DEFAULTS,
         /**
-         * Those that are null. The meta columns are those of the latest record, even if it loses.
+         * A column is filled if it is null. The meta columns are those of the latest record, even if it loses.
          */
         NULLS_UNDER_LATEST_META,
         PLACEHOLDERS,
         /**
-         * None. Instead, all records of a key since its last delete are returned next to one another, oldest first.
+         * No column is filled. Instead, all records of a key since its last delete are returned next to one another, oldest first.
          */
         HISTORY,
     }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.merge;
 
+import io.hudimor.reader.table.TableVersion;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -59,7 +61,7 @@ public final class MergeRules
     private static final String OVERWRITE_PAYLOAD = PAYLOADS + "OverwriteWithLatestAvroPayload";
     private static final String JAVA_STRING = "avro.java.string";
     private static final JsonMapper JSON = new JsonMapper();
-    // Hudi 1.x leaves some of these in every table that it creates or downgrades, and 0.x knows none of them
+    // Hudi 1.x leaves some of these in every table that it creates or downgrades, and 0.x knows none of them.
     private static final Set<String> HUDI_1_PROPERTIES = ImmutableSet.of(
             "hoodie.timeline.path",
             "hoodie.timeline.history.path",
@@ -85,7 +87,7 @@ public final class MergeRules
     }
 
     /**
-     * For a caller that has no schema. A text in the ordering field is taken to be a plain Avro string, and a decimal to be {@code fixed}.
+     * Returns the rule for a caller that has no schema. A text in the ordering field is taken to be a plain Avro string, and a decimal to be {@code fixed}.
      */
     public static MergeRule of(String table, TableProperties properties)
     {
@@ -102,18 +104,18 @@ public final class MergeRules
 
     private static boolean isWrittenByHudi0(TableProperties properties, boolean version6ByHudi1)
     {
-        int version = properties.version();
-        if (version > 6 || (version == 6 && version6ByHudi1)) {
+        TableVersion version = properties.tableVersion();
+        if (version.isWrittenOnlyByHudi1() || (version.isWrittenByHudi0AndHudi1() && version6ByHudi1)) {
             return false;
         }
-        // Hudi 1.x writes no version below 6, though it can downgrade a table to one
-        return (version > 0 && version < 6) || HUDI_1_PROPERTIES.stream().noneMatch(key -> properties.get(key).isPresent());
+        // Hudi 1.x writes no version below 6, though it can downgrade a table to one.
+        return (version.isStored() && version.precedesHudi014()) || HUDI_1_PROPERTIES.stream().noneMatch(key -> properties.get(key).isPresent());
     }
 
     private MergeRule rule()
     {
         for (String field : properties.orderingFields()) {
-            // Hudi orders by commit time when the field is not in the schema, which would hide a slip in a hand-edited file
+            // Hudi orders by commit time when the field is not in the schema, which would hide a slip in a hand-edited file.
             if (NOT_IN_NAMES.matchesAnyOf(field)) {
                 throw new TrinoException(HUDI_INVALID_METADATA, "Table %s has the ordering field %s, which cannot be a column's name. Remove quotes and comments from it in hoodie.properties"
                         .formatted(table, field));
@@ -127,8 +129,8 @@ public final class MergeRules
         Optional<String> payload = properties.get("hoodie.compaction.payload.class")
                 .or(() -> byHudi0 ? Optional.of(OVERWRITE_PAYLOAD) : Optional.empty());
         Optional<String> strategy = properties.get("hoodie.record.merge.strategy.id").or(() -> properties.get("hoodie.compaction.record.merger.strategy"));
-        // Before version 8 the payload decides, whatever else is stored
-        Optional<String> mode = properties.get("hoodie.record.merge.mode").filter(_ -> properties.version() >= 8 || payload.isEmpty());
+        // Before version 8 the payload decides, whatever else is stored.
+        Optional<String> mode = properties.get("hoodie.record.merge.mode").filter(_ -> properties.tableVersion().hasMergeMode() || payload.isEmpty());
         return switch (mode.orElse("").toUpperCase(ENGLISH)) {
             case "COMMIT_TIME_ORDERING" -> COMMIT_TIME;
             case "EVENT_TIME_ORDERING" -> eventTime;
@@ -148,7 +150,7 @@ public final class MergeRules
     private MergeRule payloadRule(String payload)
     {
         return switch (payload) {
-            // The first releases had the class in other packages
+            // The first releases had the class in other packages.
             case OVERWRITE_PAYLOAD, "org.apache.hudi.OverwriteWithLatestAvroPayload", "com.uber.hoodie.OverwriteWithLatestAvroPayload" -> preCombining(COMMIT_TIME);
             case PAYLOADS + "HoodieAvroPayload" -> byHudi0 ? preCombining(COMMIT_TIME, Precedence.LATEST, false).withDeletes(Deletes.ONLY_ENTRIES) : COMMIT_TIME;
             case PAYLOADS + "DefaultHoodieRecordPayload", PAYLOADS + "EventTimeAvroPayload" -> preCombining(eventTime);
@@ -158,7 +160,7 @@ public final class MergeRules
             case PAYLOADS + "debezium.MySqlDebeziumAvroPayload" -> preCombining(debezium(binlogPrecedence(), "_event_seq"));
             case PAYLOADS + "debezium.PostgresDebeziumAvroPayload" -> preCombining(debezium(Precedence.HIGHEST, "_event_lsn").fillingPlaceholder("__debezium_unavailable_value"));
             case PAYLOADS + "FirstValueAvroPayload" -> preCombining(eventTime.orderedBy(Precedence.HIGHEST_FIRST_ON_TIE, properties.orderingFields()), Precedence.HIGHEST_FIRST_ON_TIE, false);
-            // No release before 1.2 has this class
+            // No release before 1.2 has this class.
             case PAYLOADS + "ReverseOrderHoodieRecordPayload" -> eventTime.orderedBy(Precedence.LOWEST, properties.orderingFields()).withDeletes(Deletes.ENTRIES_ARE_FORGOTTEN);
             default -> throw refusal("the payload class " + payload);
         };
@@ -169,8 +171,8 @@ public final class MergeRules
         if (!byHudi0) {
             return Precedence.HIGHEST_BINLOG_POSITION;
         }
-        // Hudi compares positions as texts up to 0.13. In 0.14 and 0.15 it compares numbers, and the base row wins a tie
-        return properties.version() < 6 ? Precedence.HIGHEST : Precedence.HIGHEST_BINLOG_POSITION_FIRST_ON_TIE;
+        // Hudi compares positions as texts up to 0.13. In 0.14 and 0.15 it compares numbers, and the base row wins a tie.
+        return properties.tableVersion().precedesHudi014() ? Precedence.HIGHEST : Precedence.HIGHEST_BINLOG_POSITION_FIRST_ON_TIE;
     }
 
     private MergeRule preCombining(MergeRule rule)
@@ -186,7 +188,7 @@ public final class MergeRules
         if (!byHudi0) {
             return rule;
         }
-        // The log scanner of Hudi 0.x looks for one top-level field, and so finds no nested one
+        // The log scanner of Hudi 0.x looks for one top-level field, and so finds no nested one.
         Optional<String> field = Optional.of(String.join(",", properties.orderingFields())).filter(name -> !name.isEmpty() && CharMatcher.anyOf(".,").matchesNoneOf(name));
         JsonNode type = field.map(this::avroType).orElse(MissingNode.getInstance());
         boolean readsJavaStrings = type.findPath(JAVA_STRING).asText().equals("String");
@@ -240,7 +242,7 @@ public final class MergeRules
     }
 
     /**
-     * The columns by which versions of a row are matched.
+     * Returns the columns by which versions of a row are matched.
      */
     public static List<ScanColumn> keyColumns(String table, TableProperties properties, HudiType.Struct schema)
     {

@@ -52,11 +52,11 @@ final class OrderingEncoder
         VALUE,
         BINLOG_POSITION,
         /**
-         * By the unsigned bytes of Avro's {@code fixed}, which puts negative numbers above all others.
+         * Decimals are ordered by the unsigned bytes of Avro's {@code fixed}, which puts negative numbers above all others.
          */
         DECIMAL_AS_FIXED,
         /**
-         * By the signed bytes of the shortest two's complement, from the first on, as a {@code ByteBuffer} compares.
+         * Decimals are ordered by the signed bytes of the shortest two's complement, from the first on, as a {@code ByteBuffer} compares.
          */
         DECIMAL_AS_BYTES,
     }
@@ -87,7 +87,7 @@ final class OrderingEncoder
     }
 
     /**
-     * Also gives {@code nullFlag} to the rows whose value is null. A tuple never is.
+     * Encodes ordering values, and gives {@code nullFlag} to the rows whose value is null. A tuple is never null.
      */
     FlatValues encode(List<Block> blocks, int count, int[] flags, int nullFlag)
     {
@@ -142,7 +142,7 @@ final class OrderingEncoder
     }
 
     /**
-     * Java's order, in which NaN is highest and -0.0 is below 0.0.
+     * Returns a number that sorts in Java's order of doubles, in which NaN is highest and -0.0 is below 0.0.
      */
     private static long sortable(double value)
     {
@@ -161,7 +161,7 @@ final class OrderingEncoder
             case LongArrayBlock decimals when order != Order.VALUE -> writeStoredDecimal(decimals.getLong(position) >> (Long.SIZE - 1), decimals.getLong(position), output);
             case Int128ArrayBlock decimals when order != Order.VALUE -> writeStoredDecimal(decimals.getInt128High(position), decimals.getInt128Low(position), output);
             case VariableWidthBlock texts -> {
-                // A zero is escaped, so that the two zeros at the end sort below any longer text
+                // A zero is escaped, so that the two zeros at the end sort below any longer text.
                 int start = texts.getRawSliceOffset(position);
                 for (int index = start; index < start + texts.getSliceLength(position); index++) {
                     byte next = texts.getRawSlice().getByte(index);

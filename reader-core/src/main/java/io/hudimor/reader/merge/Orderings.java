@@ -39,7 +39,7 @@ final class Orderings
     }
 
     /**
-     * Room for values of the same kinds as these, which {@link #read} finds in a chunk.
+     * Returns an empty column of the same kinds as this one, with room for the values that {@link #read} finds in a chunk.
      */
     Orderings over(byte[] chunk, int capacity)
     {

@@ -22,7 +22,7 @@ import static java.lang.Math.max;
 final class PositionIndex
         implements KeyIndex
 {
-    // A row's number plus one, or 0
+    // An entry is a row's number plus one, or 0 if no record addresses the row.
     private final int[] entries;
     private final FlatValues keys = FlatValues.empty(false);
     private int capacity;

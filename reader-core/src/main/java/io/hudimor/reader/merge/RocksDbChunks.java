@@ -60,7 +60,7 @@ final class RocksDbChunks
                 .setWriteBufferSize(WRITE_BUFFER_BYTES)
                 .setMaxWriteBufferNumber(WRITE_BUFFERS)
                 .setMaxOpenFiles(MAX_OPEN_FILES)
-                // A full disk must fail the write, and not wait for space
+                // A full disk must fail the write, and not wait for space.
                 .setMaxBgErrorResumeCount(0)
                 .setInfoLogLevel(InfoLogLevel.FATAL_LEVEL)
                 .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true));

@@ -69,7 +69,7 @@ final class RowCodec
         }
         int offset = stream.allocate(length);
         byte[] buffer = stream.buffer();
-        // The flat encoding of nested values expects zeros
+        // The flat encoding of nested values expects zeros.
         Arrays.fill(buffer, offset, offset + length, (byte) 0);
         INTS.set(buffer, offset, number);
         offset += Integer.BYTES;

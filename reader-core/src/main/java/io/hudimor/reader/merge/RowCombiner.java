@@ -52,7 +52,7 @@ public final class RowCombiner
     private final CombinationSources rows;
     private final Arrivals baseRows;
     private final Arrivals logRecords;
-    // The fields that each source has, where it is a partial record
+    // For each source that is a partial record, this says which fields it has.
     private final @Nullable BitSet[] partialFields;
 
     private CombinationSources.@Nullable Loaded range;
@@ -75,7 +75,7 @@ public final class RowCombiner
     }
 
     /**
-     * Must not be changed.
+     * Returns the base rows that are sources of combined rows. The caller must not change the set.
      */
     public BitSet neededBaseRows()
     {
@@ -83,7 +83,7 @@ public final class RowCombiner
     }
 
     /**
-     * Must not be changed.
+     * Returns the log records that are sources of combined rows. The caller must not change the set.
      */
     public BitSet neededLogRecords()
     {
@@ -119,7 +119,7 @@ public final class RowCombiner
     }
 
     /**
-     * Null at the end.
+     * Returns the next combined rows, or null at the end.
      */
     public @Nullable Page nextPage()
     {

@@ -80,7 +80,7 @@ public final class RowComparison
     }
 
     /**
-     * The side that must be added to or finished next. Empty when both are finished.
+     * Returns the side that must be added to or finished next, or empty when both are finished.
      */
     public Optional<Side> wanted()
     {
@@ -136,7 +136,7 @@ public final class RowComparison
             int beforeEnd = endOfMatches(partners.ofLeft);
             int afterEnd = endOfMatches(partners.ofRight);
             if (beforeEnd == 0) {
-                // The shorter run is more likely the changed one, and the longer may yet meet its rows in the other side's next page
+                // The shorter run is more likely the changed one, and the longer may yet meet its rows in the other side's next page.
                 int beforeRows = before.getPositionCount();
                 int afterRows = after.getPositionCount();
                 beforeEnd = afterRows == 0 || beforeRows <= afterRows ? beforeRows : 0;
@@ -161,7 +161,7 @@ public final class RowComparison
 
     private void classify(Page oldRows, Page newRows)
     {
-        // Where a key repeats, its unchanged rows must cancel before the others pair up
+        // Where a key repeats, its unchanged rows must cancel before the others pair up.
         Partners unchanged = same.match(oldRows, newRows);
         Page removed = withoutPartner(oldRows, unchanged.ofLeft);
         Page added = withoutPartner(newRows, unchanged.ofRight);

@@ -79,7 +79,7 @@ final class RowMatcher
         }
         long[] leftHashes = hashes(left);
         long[] rightHashes = hashes(right);
-        // Chains of the unpaired left rows, in order. Past the rows' own links come the heads of the buckets
+        // The unpaired left rows are chained in order. The heads of the buckets come after the rows' own links.
         int mask = Integer.highestOneBit(leftHashes.length) * 2 - 1;
         int[] links = none(leftHashes.length + mask + 1);
         for (int row = leftHashes.length - 1; row >= 0; row--) {

@@ -29,7 +29,7 @@ final class SourceChains
 
     private final IntArrayList scratch = new IntArrayList();
     private int[] firstRows = {};
-    // The rest of each chain. Most merges have no chains, and these stay empty. Link 0 is not used
+    // These arrays hold the rest of each chain. Most merges have no chains, and they then stay empty. Link 0 is not used.
     private int[] secondLinks = {};
     private int[] lastLinks = {};
     private final IntArrayList linkRows = IntArrayList.of(0);
@@ -77,7 +77,7 @@ final class SourceChains
     }
 
     /**
-     * The list is reused by the next call.
+     * Returns the sources of a survivor. The next call reuses the list.
      */
     IntList of(int survivor)
     {

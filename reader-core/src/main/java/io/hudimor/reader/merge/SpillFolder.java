@@ -54,7 +54,7 @@ final class SpillFolder
             throws IOException
     {
         Files.createDirectories(root);
-        // The folder holds the table's rows, so no other user may read it
+        // The folder holds the table's rows, so no other user may read it.
         path = Files.createDirectory(root.resolve(OWN_PREFIX + UUID.randomUUID()), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         Path unlocked = path.resolve(LOCK_FILE + ".new");
         try {
@@ -65,7 +65,7 @@ final class SpillFolder
             throw e;
         }
         try {
-            // The file gets its name once it is locked, so that no sweep finds it unlocked
+            // The file gets its name once it is locked, so that no sweep finds it unlocked.
             if (lock.tryLock() != null) {
                 Files.move(unlocked, path.resolve(LOCK_FILE), ATOMIC_MOVE);
             }
@@ -95,7 +95,7 @@ final class SpillFolder
     static void removeIfAbandoned(Path folder)
     {
         String name = folder.getFileName().toString();
-        // Closing any channel to a file releases the process's lock on it, so a process must not probe its own folders
+        // Closing any channel to a file releases the process's lock on it, so a process must not probe its own folders.
         if (NAME.matcher(name).matches() && !name.startsWith(OWN_PREFIX) && isAbandoned(folder)) {
             remove(folder);
         }
@@ -106,7 +106,7 @@ final class SpillFolder
         Path lockFile = folder.resolve(LOCK_FILE);
         try {
             if (Files.notExists(lockFile)) {
-                // The folder is being created, is from an earlier release, or is on a file system without locks
+                // The folder is being created, is from an earlier release, or is on a file system without locks.
                 return Files.getLastModifiedTime(folder).toInstant().isBefore(Instant.now().minus(MAX_IDLE_WITHOUT_LOCK));
             }
             try (FileChannel channel = FileChannel.open(lockFile, WRITE)) {
@@ -114,7 +114,7 @@ final class SpillFolder
             }
         }
         catch (IOException | OverlappingFileLockException _) {
-            // The folder is another user's, has just been removed, or is being swept by another catalog
+            // The folder is another user's, has just been removed, or is being swept by another catalog.
             return false;
         }
     }

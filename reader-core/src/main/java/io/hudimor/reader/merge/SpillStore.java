@@ -32,7 +32,7 @@ public final class SpillStore
     private final SpillSpace space;
     private final String table;
     private final LongConsumer spilledBytes;
-    // Only this class touches RocksDB, so its native library is loaded by the first spill
+    // Only this class touches RocksDB, so its native library is loaded by the first spill.
     private @Nullable RocksDbChunks chunks;
     private int count;
 

@@ -43,12 +43,12 @@ final class Survivors
     private final boolean keepsHistory;
     private final KeyIndex index;
     private final Orderings orderings;
-    // The flag that says that a survivor has a null to compare with its base row
+    // This flag says that a survivor has a null to compare with its base row.
     private final int nullAgainstBase;
     private final SourceChains sources = new SourceChains();
     private int[] flags = {};
     private int consumed;
-    // Never read. Storing the prefetched values stops the JIT from removing the loads.
+    // This field is never read. Storing the prefetched values stops the JIT from removing the loads.
     @SuppressWarnings("UnusedVariable")
     private long prefetched;
 
@@ -127,7 +127,7 @@ final class Survivors
     void resolve(Changes base, Resolution.Builder resolution)
     {
         KeyIndex.Matches matches = index.find(base.keys, base.count);
-        // These loads do not wait for one another, so their cache misses overlap
+        // These loads do not wait for one another, so their cache misses overlap.
         for (int match = 0; match < matches.count(); match++) {
             int survivor = matches.numbers()[match];
             prefetched += flags[survivor] + orderings.againstBase.number(survivor) + sources.first(survivor);

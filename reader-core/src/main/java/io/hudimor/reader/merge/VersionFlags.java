@@ -20,11 +20,11 @@ final class VersionFlags
 {
     static final int DELETE = 1;
     /**
-     * From a delete block, as opposed to a row that is marked as deleted.
+     * The version is an entry of a delete block, as opposed to a row that is marked as deleted.
      */
     static final int ENTRY = 1 << 1;
     /**
-     * A delete with no ordering value that can be compared, such as one from SQL's DELETE.
+     * The version is a delete with no ordering value that can be compared, such as one from SQL's DELETE.
      */
     static final int NATURAL = 1 << 2;
     /**
@@ -33,27 +33,27 @@ final class VersionFlags
     static final int CUT_TO_MILLIS = 1 << 3;
     static final int NULL_ORDERING = 1 << 4;
     /**
-     * Lacks some columns.
+     * The version lacks some columns.
      */
     static final int PARTIAL = 1 << 5;
     /**
-     * Is combined with the version that it meets, whichever wins.
+     * The version is combined with the one that it meets, whichever wins.
      */
     static final int FILLS = 1 << 6;
     /**
-     * Came after a delete that ended the key's history.
+     * The version came after a delete that ended the key's history.
      */
     static final int AFRESH = 1 << 7;
     /**
-     * No record of its own, but the next source of a survivor that was spilled.
+     * The entry is no record of its own, but the next source of a survivor that was spilled.
      */
     static final int CONTINUES = 1 << 8;
     /**
-     * Has met its base row.
+     * The survivor has met its base row.
      */
     static final int CONSUMED = 1 << 9;
     /**
-     * The value that is compared with the base row's is null. Only set where that is not the value that orders log records.
+     * The value that is compared with the base row's is null. The flag is set only where that is not the value that orders log records.
      */
     static final int NULL_BASE_ORDERING = 1 << 10;
     /**

@@ -26,7 +26,7 @@ import static io.hudimor.reader.merge.VersionFlags.has;
  */
 final class VersionOrder
 {
-    // A version's kind depends on these flags alone, and they are the lowest bits
+    // A version's kind depends on these flags alone, and they are the lowest bits.
     private static final int KIND_FLAGS = VersionFlags.DELETE | VersionFlags.ENTRY | VersionFlags.NATURAL;
     private static final int KINDS = KIND_FLAGS + 1;
 
@@ -106,7 +106,7 @@ final class VersionOrder
     }
 
     /**
-     * Whether a version can give columns to another, or take them.
+     * Returns whether a version can give columns to another, or take them.
      */
     boolean hasColumns(int flags)
     {
@@ -128,7 +128,7 @@ final class VersionOrder
         }
         boolean forgetsEntries = rule.deletes() == Deletes.ENTRIES_ARE_FORGOTTEN;
         if (forgetsEntries && held.entry()) {
-            // Hudi cannot tell two entries apart, and keeps the first even if the second is natural
+            // Hudi cannot tell two entries apart, and keeps the first even if the second is natural.
             return incoming.entry() ? Wins.NEVER : Wins.ALWAYS;
         }
         if (incoming.natural() || (incoming.delete() && rule.deletes() == Deletes.ALL_WIN)) {
@@ -138,7 +138,7 @@ final class VersionOrder
             return incoming.entry() && !forgetsEntries ? Wins.NEVER : Wins.ALWAYS;
         }
         Wins byValue = byValue(rule.precedence());
-        // Hudi 1.0, the last with a payload that keeps the first on a tie, settles deletes without asking the payload
+        // Hudi 1.0, the last with a payload that keeps the first on a tie, settles deletes without asking the payload.
         return byValue == Wins.IF_HIGHER && (incoming.delete() || held.delete()) ? Wins.UNLESS_LOWER : byValue;
     }
 

@@ -59,7 +59,7 @@ public final class ChangePlanner
         this.changing = range.selected().stream().filter(write -> !write.commit().isTableService()).collect(toImmutableList());
         this.changingTimes = changing.stream().map(Write::time).collect(toImmutableSet());
         this.bootstrapIndex = new BootstrapIndex(range.table().storage(), range.table().location());
-        // A completed resize is replayed at its requested time, so the changes since then come from the new buckets
+        // A completed resize is replayed at its requested time, so the changes since then come from the new buckets.
         this.shadowLogs = range.table().shadowLogs(_ -> true);
     }
 
@@ -126,9 +126,10 @@ public final class ChangePlanner
 
     private static Optional<ChangeLogs> changeLogs(List<WrittenFile> written, Map<String, ListedFile> listed)
     {
-        return Optional.of(written)
-                .filter(files -> files.size() == 1)
-                .flatMap(files -> files.getFirst().changeLogs())
+        if (written.size() != 1) {
+            return Optional.empty();
+        }
+        return written.getFirst().changeLogs()
                 .filter(logs -> logs.files().stream().allMatch(log -> listed.containsKey(log.name())))
                 .map(logs -> new ChangeLogs(logs.files().stream().map(log -> listed.get(log.name())).collect(toImmutableList()), logs.changes()));
     }

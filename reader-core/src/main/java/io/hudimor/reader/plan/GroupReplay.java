@@ -53,9 +53,9 @@ final class GroupReplay
     private final String partition;
     private final NavigableMap<String, Collection<DataFile>> filesByInstant;
     private final List<Write> writes = new ArrayList<>();
-    // Versions mostly have the same logs, and are all in memory at once
+    // Versions mostly have the same logs, and are all in memory at once.
     private final Interner<LogFile> logs = Interners.newBuilder().concurrencyLevel(1).build();
-    // Bound the instants in the names of the files that can still be in a slice
+    // These two bound the instants in the names of the files that can still be in a slice.
     private String oldest = "";
     private String newest;
     private Supplier<Optional<Version>> version = Suppliers.memoize(this::build);
@@ -73,14 +73,14 @@ final class GroupReplay
     void apply(Write write)
     {
         writes.add(write);
-        // A write that began before a compaction can complete after it
+        // A write that began before a compaction can complete after it.
         oldest = Comparators.min(oldest, write.time());
         newest = Comparators.max(newest, write.time());
         version = Suppliers.memoize(this::build);
     }
 
     /**
-     * The group as the applied writes, and those before the horizon, left it.
+     * Returns the group as the applied writes, and those before the horizon, left it.
      */
     Optional<Version> version()
     {
@@ -90,7 +90,7 @@ final class GroupReplay
     private Optional<Version> build()
     {
         List<DataFile> files = ImmutableList.copyOf(Iterables.concat(filesByInstant.subMap(oldest, true, newest, true).values()));
-        // Without a bound, the logs of all later slices would be opened where their names do not say who wrote them
+        // Without a bound, the logs of all later slices would be opened where their names do not say who wrote them.
         Optional<FileSlice> slice = range.table().sliceBuilder(visible().upTo(newest), Lists.transform(writes, Write::commit), shadowLogs)
                 .build(partition, files, true).stream()
                 .findFirst();
@@ -101,10 +101,10 @@ final class GroupReplay
 
     private void dropSuperseded(String baseInstant, FileSlice slice)
     {
-        // A write that began just before a resize can have logged to the slice that the resize opens
+        // A write that began just before a resize can have logged to the slice that the resize opens.
         writes.removeIf(write -> isBefore(write.rangeTime(), baseInstant)
                 && write.fileNames(partition).noneMatch(name -> isAtOrAfter(name.instant(), baseInstant)));
-        // Logs are in order of their instants
+        // Logs are in order of their instants.
         oldest = Stream.concat(slice.logs().stream().limit(1).map(log -> log.parsedName().instant()), writes.stream().map(Write::time)).reduce(baseInstant, Comparators::min);
     }
 

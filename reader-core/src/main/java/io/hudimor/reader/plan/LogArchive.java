@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
@@ -71,7 +74,7 @@ final class LogArchive
     private static final Set<String> IDENTIFYING_FIELDS = ImmutableSet.of("commitTime", "actionType", "actionState");
     private static final int READ_BUFFER_BYTES = 16 << 20;
     private static final int FETCH_BYTES = 1 << 20;
-    private static final int ENTRY_BYTES = 200;
+    private static final long ENTRY_BYTES = instanceSize(TimelineInstant.class) + estimatedSizeOf("yyyyMMddHHmmssSSS") + estimatedSizeOf("replacecommit");
 
     private final Storage storage;
     private final Supplier<Location> folder;
@@ -100,7 +103,7 @@ final class LogArchive
     LogArchive(Storage storage, Timeline timeline, TableProperties properties, ImmutableFileCache cache)
     {
         this.storage = storage;
-        // Before Hudi 0.9, the archive is by default in the timeline's own folder
+        // Before Hudi 0.9, the archive is by default in the timeline's own folder.
         this.folder = () -> Timeline.subfolder(timeline.folder(), properties, "hoodie.archivelog.folder", properties.tableVersion().defaultArchiveFolder());
         this.cache = cache;
     }
@@ -112,7 +115,7 @@ final class LogArchive
         for (ListedFile file : newestFirst.get()) {
             List<TimelineInstant> instants = index(file).stream().filter(kind).collect(toImmutableList());
             instants.stream().filter(instant -> isAtOrAfter(instant.time(), time)).forEach(found::add);
-            // Each kind is archived in order, at a pace of its own. A file's oldest instant proves nothing, as a savepoint can have held it back
+            // Each kind is archived in order, at a pace of its own. A file's oldest instant proves nothing, as a savepoint can have held it back.
             if (!instants.isEmpty() && isBefore(instants.getFirst().time(), time) && !isBeingMerged()) {
                 break;
             }
@@ -186,7 +189,7 @@ final class LogArchive
 
     private List<TimelineInstant> index(ListedFile file)
     {
-        return cache.get(Index.class, folder.get(), file, () -> readIndex(file), index -> (long) ENTRY_BYTES * index.newestFirst().size()).newestFirst();
+        return cache.get(Index.class, folder.get(), file, () -> readIndex(file), index -> ENTRY_BYTES * index.newestFirst().size()).newestFirst();
     }
 
     private Index readIndex(ListedFile file)
@@ -215,11 +218,11 @@ final class LogArchive
                 int length = window.bigEndianInt(position);
                 position += Integer.BYTES;
                 records.checkRange(position, length);
-                // The instant is named after its metadata, so a record is gone through twice
+                // A record names its instant after the metadata, so it is parsed twice.
                 FileBytes content = length <= FETCH_BYTES ? FileBytes.inMemory(block.name(), window.slice(position, length)) : records.region(block.name(), position, length);
                 JsonNode entry = AvroContainer.parseRecord(content, schema, record -> record.fields(IDENTIFYING_FIELDS::contains));
                 position += length;
-                // The oldest releases archived only completed instants, and named no state
+                // The oldest releases archived only completed instants, and named no state.
                 if (entry.path("actionState").asText("COMPLETED").equals("COMPLETED")) {
                     entries.accept(new TimelineInstant(entry.path("commitTime").asText(), entry.path("actionType").asText(), State.COMPLETED, Optional.empty(), file), new Entry(content, schema));
                 }

@@ -143,7 +143,7 @@ public final class WriteRange
     }
 
     /**
-     * The same check, against cleans that began between the listing of the timeline and that of these files.
+     * Repeats the check against cleans that began between the listing of the timeline and that of these files.
      */
     void checkEarlierVersionsRemain(List<DataFile> listed)
     {
@@ -156,7 +156,7 @@ public final class WriteRange
     }
 
     /**
-     * In the order in which they took effect.
+     * Returns the writes in the range, in the order in which they took effect.
      */
     List<Write> selected()
     {
@@ -164,7 +164,7 @@ public final class WriteRange
     }
 
     /**
-     * The known writes that precede the range.
+     * Returns the known writes that precede the range.
      */
     List<Write> earlier()
     {
@@ -177,7 +177,7 @@ public final class WriteRange
     }
 
     /**
-     * All writes from the horizon to the end of the range, and perhaps others, in the order in which they took effect.
+     * Returns all writes from the horizon to the end of the range, and perhaps others, in the order in which they took effect.
      */
     List<Write> known()
     {
@@ -185,7 +185,7 @@ public final class WriteRange
     }
 
     /**
-     * Every write that was requested earlier is archived and precedes the range, unless it is known.
+     * Returns the time from which on all writes are known. A write that was requested earlier, and is not known, is archived and precedes the range.
      */
     String horizon()
     {
@@ -193,7 +193,7 @@ public final class WriteRange
     }
 
     /**
-     * Whether the range starts before every write that is on record. The archive then cannot show that it has lost none before those.
+     * Returns whether the range starts before every write that is on record. The archive then cannot show that it has lost none before those.
      */
     boolean precedesArchive()
     {
@@ -201,7 +201,7 @@ public final class WriteRange
     }
 
     /**
-     * Whether a commit that only wrote logs could be lost from the range with no trace but the blocks of those logs.
+     * Returns whether a commit that only wrote logs could be lost from the range with no trace but the blocks of those logs.
      * The older archive has no manifest, and merging leaves gaps in the numbers of its files.
      */
     boolean mayLackLogWrites()
@@ -213,7 +213,7 @@ public final class WriteRange
     }
 
     /**
-     * Whether a slice can hold blocks of archived writes in the range.
+     * Returns whether a slice can hold blocks of archived writes in the range.
      *
      * @param end the instant of the base file that superseded it
      */
@@ -238,7 +238,7 @@ public final class WriteRange
     private void checkArchiveIsWhole()
     {
         if (precedesArchive) {
-            // A later base can be that of a write that failed, so it proves nothing
+            // A later base can be that of a write that failed, so it proves nothing.
             String first = knownTimes.stream().min(naturalOrder()).orElse("");
             checkKnown(known.stream().flatMap(write -> write.commit().oldestBase().stream()).filter(time -> isBefore(time, first)));
         }
@@ -249,7 +249,7 @@ public final class WriteRange
         if (!table.properties().hasTimelineFolder() && isAtOrAfter(time, committed.archivedBefore())) {
             return ImmutableList.of();
         }
-        // The archive is read after the timeline, so it can hold newer writes. A repeated archival leaves an instant in it twice
+        // The archive is read after the timeline, so it can hold newer writes. A repeated archival leaves an instant in it twice.
         return ImmutableList.copyOf(table.archived().since(time, TimelineInstant::isWrite).stream()
                 .filter(write -> committed.isArchived(write.time()))
                 .collect(toImmutableMap(TimelineInstant::time, identity(), (first, _) -> first))
@@ -274,7 +274,7 @@ public final class WriteRange
     }
 
     /**
-     * A pending write that will complete at a time in the range, below one that already has. Completion times rule that out.
+     * Returns a pending write that will complete at a time in the range, below one that already has. A table with completion times has none.
      */
     private Optional<String> firstOvertakenWrite(List<TimelineInstant> archived)
     {
@@ -284,7 +284,7 @@ public final class WriteRange
         }
         return table.timeline().instants().stream()
                 .filter(instant -> !instant.isCompleted() && range.contains(instant.time()) && isBefore(instant.time(), completed.getLast().time()))
-                // A write that archival has passed over is dead
+                // A write that archival has passed over is dead.
                 .filter(instant -> archived.stream().noneMatch(write -> isAfter(write.time(), instant.time())))
                 .filter(instant -> switch (instant.action()) {
                     case "commit", "deltacommit" -> true;
@@ -300,7 +300,7 @@ public final class WriteRange
         Predicate<TimelineInstant> isLaterRestore = instant -> instant.action().equals("restore") && instant.isCompleted() && isAfter(instant.time(), range.start());
         Function<StreamedValue, JsonNode> undone = restore -> restore.field("instantsToRollback");
         table.timeline().instants().stream().filter(isLaterRestore).forEach(restore -> checkNotUndone(restore, table.parse(restore, undone)));
-        // The older archive has no place for a restore
+        // The older archive has no place for a restore.
         if (table.properties().hasTimelineFolder()) {
             table.archived().parse(table.archived().since(range.start(), isLaterRestore), undone).forEach(this::checkNotUndone);
         }

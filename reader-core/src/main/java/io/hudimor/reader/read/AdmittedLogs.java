@@ -52,7 +52,7 @@ final class AdmittedLogs
     }
 
     /**
-     * Whether records are matched with base rows by position, and not by key. Asking opens the base file.
+     * Returns whether records are matched with base rows by position, and not by key. Asking opens the base file.
      */
     boolean haveUsablePositions()
     {

@@ -33,7 +33,7 @@ final class BlockWindow
     private static final int MAX_BYTES = 8 << 20;
 
     private final FetchedLogs logs;
-    // For each log, where each block's content starts and ends
+    // For each log, this maps the start of each block's content to its end.
     private final Map<Integer, NavigableMap<Long, Long>> contents = new HashMap<>();
 
     private @Nullable FileBytes window;
@@ -48,12 +48,12 @@ final class BlockWindow
     }
 
     /**
-     * The log from which to read a block of the pass.
+     * Returns the log from which to read a block of the pass.
      */
     FileBytes logOf(LogBlock block)
     {
         FileBytes log = logs.get(block.file());
-        // A large block has a window of its own, or is read by seeks
+        // A large block has a window of its own, or is read by seeks.
         if (!logs.isStreamed(block.file()) || block.contentLength() > MAX_BYTES) {
             return log;
         }

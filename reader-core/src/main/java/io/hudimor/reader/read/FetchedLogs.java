@@ -36,7 +36,7 @@ final class FetchedLogs
         implements AutoCloseable
 {
     private static final long MAX_FETCH_BYTES = 64 << 20;
-    // The windows through which the other logs are read
+    // This bounds the windows through which the other logs are read.
     private static final long MAX_STREAMING_BYTES = 32 << 20;
 
     private final List<CompletableFuture<FileBytes>> logs = new ArrayList<>();
@@ -63,9 +63,12 @@ final class FetchedLogs
         admission = lease.admit(held + min(streamed, MAX_STREAMING_BYTES));
         for (ByteRange range : fetched) {
             FileBytes log = files.log(logs.size());
-            logs.add(range.end() == 0
-                    ? admission.thenApply(_ -> log)
-                    : admission.thenApplyAsync(granted -> granted ? log.fetched(range.start(), (int) (range.end() - range.start())) : log, executor));
+            if (range.end() == 0) {
+                logs.add(admission.thenApply(_ -> log));
+            }
+            else {
+                logs.add(admission.thenApplyAsync(granted -> granted ? log.fetched(range.start(), (int) (range.end() - range.start())) : log, executor));
+            }
         }
     }
 
@@ -77,7 +80,7 @@ final class FetchedLogs
     }
 
     /**
-     * Of each log, only the part from the first of these blocks to the last.
+     * Fetches, of each log, only the part from the first of these blocks to the last.
      */
     static FetchedLogs around(List<LogBlock> blocks, SliceFiles files, long budget, NodeMemory.Allowance memory, Executor executor)
     {
@@ -90,7 +93,7 @@ final class FetchedLogs
     }
 
     /**
-     * Done when the reader may start to take memory.
+     * Returns a future that is done when the reader may start to take memory.
      */
     CompletableFuture<?> admission()
     {
@@ -123,7 +126,7 @@ final class FetchedLogs
     }
 
     /**
-     * Requests that have not begun are never made.
+     * Gives the memory back. Requests that have not begun are never made.
      */
     @Override
     public void close()

@@ -45,7 +45,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 final class KeySearch
         implements AutoCloseable
 {
-    // Past this many, a whole merge costs little more, and can be cached
+    // Past this many keys a whole merge costs little more, and it can be cached.
     private static final int MAX_KEYS = 10_000;
     private static final int MAX_KEY_BYTES = 1 << 20;
     private static final int KEY_OVERHEAD_BYTES = (int) Slices.allocate(1).getRetainedSize() + instanceSize(AbstractMap.SimpleEntry.class);

@@ -137,7 +137,7 @@ final class LogFeeder
         if (block.isPartial()) {
             encoder.startPartialBlocks();
         }
-        // The nth position belongs to the nth record, so no record may be skipped when merging by position
+        // The nth position belongs to the nth record, so no record may be skipped when merging by position.
         rows = opened.read(byPosition ? TupleDomain.all() : keys.predicate());
     }
 
@@ -187,7 +187,7 @@ final class LogFeeder
     }
 
     /**
-     * The number of each block's first record, and after those the count of all. Deletes have no number.
+     * Returns the number of each block's first record, and after those the count of all. Deletes have no number.
      */
     int[] firstRecords()
     {
@@ -195,7 +195,7 @@ final class LogFeeder
     }
 
     /**
-     * The base rows that have a record, when merging by position.
+     * Returns the base rows that have a record, when merging by position.
      */
     Optional<BitSet> addressedRows()
     {

@@ -33,7 +33,7 @@ import static io.airlift.concurrent.MoreFutures.getFutureValue;
 final class LogLoader
         implements AutoCloseable
 {
-    // Each walk over the headers of a streamed log holds a window of that log in memory
+    // Each walk over the headers of a streamed log holds a window of that log in memory.
     private static final int PARALLEL_SCANS = 8;
 
     private final SliceFiles files;
@@ -49,7 +49,7 @@ final class LogLoader
         this.scans = IntStream.range(0, files.slice().logs().size())
                 .mapToObj(index -> logs.future(index).thenApplyAsync(log -> files.scanLog(index, log, options.usesPositions()), scanner))
                 .collect(toImmutableList());
-        // A failed scan throws from admit, on the thread of the reader
+        // A failed scan throws from admit, on the thread of the reader.
         this.scanned = CompletableFuture.allOf(scans.toArray(CompletableFuture[]::new)).exceptionally(_ -> null);
     }
 
@@ -59,7 +59,7 @@ final class LogLoader
     }
 
     /**
-     * Whether the node has granted memory for the logs. A reader must take no other memory before that.
+     * Returns whether the node has granted memory for the logs. A reader must take no other memory before that.
      */
     boolean hasMemory()
     {

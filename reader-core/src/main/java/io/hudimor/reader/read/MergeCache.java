@@ -45,7 +45,7 @@ import static io.airlift.slice.SizeOf.instanceSize;
 final class MergeCache
 {
     private static final int ENTRY_SIZE = instanceSize(Key.class) + instanceSize(Entry.class) + instanceSize(TableDescriptor.class) + instanceSize(MergeRule.class);
-    // One projection of one slice must not push out all else
+    // One projection of one slice may take only this share of the cache.
     private static final int MIN_ROW_ENTRIES = 8;
 
     private final Cache<Object, Entry> cache;
@@ -73,7 +73,7 @@ final class MergeCache
 
     MergeCache(DataSize maximumSize)
     {
-        // With several segments, each would refuse an entry larger than its share
+        // The cache has one segment, as each of several would refuse an entry larger than its share.
         cache = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(maximumSize.toBytes())

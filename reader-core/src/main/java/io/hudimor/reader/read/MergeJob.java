@@ -98,7 +98,7 @@ final class MergeJob
             if (!loader.hasMemory()) {
                 return Optional.empty();
             }
-            // Read while the logs are on their way
+            // The base file's footer is read while the logs are on their way.
             files.base();
             if (!loader.isLoaded()) {
                 return Optional.empty();
@@ -124,11 +124,11 @@ final class MergeJob
     private void start()
     {
         admitted = loader.admit(visible);
-        // A partial block leaves out the fields of a virtual key, and a record that has a position can change them
+        // A partial block leaves out the fields of a virtual key, and a record that has a position can change them.
         if (admitted.havePartialUpdates() || admitted.haveUsablePositions()) {
             keys = keys.withoutFields();
         }
-        // The numbers of an HFile's rows depend on the keys sought, which a scan must therefore know before it starts
+        // The numbers of an HFile's rows depend on the keys sought, which a scan must therefore know before it starts.
         if (keys.isAll() && !keyFields.isAll() && files.base().map(ColumnarFile::hasFixedRowNumbers).orElse(true)) {
             search = new KeySearch(files, logs(), admitted.blocks(), keyFields);
         }
@@ -165,7 +165,7 @@ final class MergeJob
     }
 
     /**
-     * The logs stay usable, for reading the rows that the merge has chosen.
+     * Frees the merge. The logs stay usable, for reading the rows that it has chosen.
      */
     void releaseMerge()
     {

@@ -53,7 +53,7 @@ final class MergedStages
     private final ResolvedSlice resolved;
     private final List<RowGroup> rowGroups;
     private final Optional<RowCombiner> combiner;
-    // Combined rows of which no column is wanted
+    // Combined rows of which no column is wanted are only counted.
     private final int countedRows;
     private final Optional<MergeCache.Rows> cache;
 
@@ -67,7 +67,7 @@ final class MergedStages
         this.rows = rows;
         this.resolved = resolved;
         this.rowGroups = rows.ownedRowGroups();
-        // A part's row groups follow one another
+        // A part's row groups follow one another.
         int firstRow = rowGroups.isEmpty() ? 0 : rowGroups.getFirst().firstRow();
         int endRow = rowGroups.isEmpty() ? 0 : rowGroups.getLast().endRow();
         Combinations owned = resolved.resolution().combinations()
@@ -112,7 +112,7 @@ final class MergedStages
         BitSet paired = combiner.map(RowCombiner::neededBaseRows).orElseGet(BitSet::new);
         Consumer<RowBatch> dropDead = batch -> batch.retain(batch.positionsWhere(dead, 0, false));
         boolean fixedRowNumbers = rows.files().base().map(ColumnarFile::hasFixedRowNumbers).orElse(true);
-        // The statistics of a row group that holds half of a pair say nothing of the combined row
+        // The statistics of a row group that holds half of a pair say nothing of the combined row.
         return ImmutableList.<Stage>builder()
                 .addAll(rows.baseStages(
                         rowGroups.stream().filter(group -> group.holdsAny(paired)).collect(toImmutableList()),

@@ -47,7 +47,7 @@ final class PartLayout
     private final PageMapping toShownValues;
     private final TupleDomain<ScanColumn> narrowingPredicate;
     private final TupleDomain<ScanColumn> predicate;
-    // Where each log starts, with the slice's files laid end to end; then where the last one ends
+    // This holds where each log starts, with the slice's files laid end to end, and then where the last one ends.
     private final long[] logOffsets;
 
     PartLayout(SliceFiles files, SliceScan scan)
@@ -58,12 +58,12 @@ final class PartLayout
         this.returned = commits.and(RowFilter.ofUnretractedRows(scan.table()));
         PartitionScheme partitions = scan.table().partitions();
         this.toShownValues = partitions.toShownValues(scan.slice().partition(), scan.columns());
-        // A row whose stored value fails a condition can still show its folder's, which passes
+        // A row whose stored value fails a condition can still show its folder's, which passes.
         this.narrowingPredicate = scan.predicate().filter((column, _) -> !partitions.isSpelledByFolders(column));
         this.predicate = narrowingPredicate
                 .intersect(scan.pruningPredicate().filter((column, _) -> !partitions.isSpelledByFolders(column)))
                 .intersect(commits.predicate());
-        // Files are pruned, and HFiles sought, only by columns that are read
+        // Files are pruned, and HFiles sought, only by columns that are read.
         List<ScanColumn> columns = returned.appendColumnsTo(RowFilter.ofKeys(scan.table(), narrowingPredicate).appendColumnsTo(scan.columns()));
         List<LogFile> logs = scan.slice().logs();
         boolean fillsByValue = !logs.isEmpty() && scan.table().mergeRule().fill() != MergeRule.Fill.NONE;
@@ -99,7 +99,7 @@ final class PartLayout
     }
 
     /**
-     * The part of {@link #predicate} that may narrow the merge.
+     * Returns the part of {@link #predicate} that may narrow the merge.
      */
     TupleDomain<ScanColumn> narrowingPredicate()
     {

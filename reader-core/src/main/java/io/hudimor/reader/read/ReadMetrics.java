@@ -27,7 +27,7 @@ public final class ReadMetrics
         LOG_BYTES,
         LOG_RECORDS,
         /**
-         * Log records that a predicate on the key kept out of the merge, of those that were read.
+         * This counts the log records that were read, and that a predicate on the key kept out of the merge.
          */
         LOG_RECORDS_OF_OTHER_KEYS,
         ROLLED_BACK_BLOCKS,
@@ -42,7 +42,7 @@ public final class ReadMetrics
         LOG_ROW_CACHE_HITS,
         SPILLED_BYTES,
         /**
-         * The most memory that the merge held at once.
+         * This is the most memory that the merge held at once.
          */
         PEAK_MERGE_BYTES,
         SLICES_COMPARED,

@@ -54,7 +54,7 @@ public record ReadOptions(FormatOptions formats, boolean usesPositions, long mem
     }
 
     /**
-     * The most bytes of logs to hold for one slice.
+     * Returns the most bytes of logs to hold for one slice.
      */
     long fetchBudget()
     {
@@ -62,7 +62,7 @@ public record ReadOptions(FormatOptions formats, boolean usesPositions, long mem
     }
 
     /**
-     * The budget worth reserving for decoded rows of these slices. Rows that were compressed even better spill.
+     * Returns the budget worth reserving for decoded rows of these slices. Rows that were compressed even better spill.
      */
     public long budgetFor(List<FileSlice> slices)
     {

@@ -45,7 +45,7 @@ record ResolvedSlice(Resolution resolution, List<NumberedBlock> blocks, Map<Stri
     }
 
     /**
-     * A log of table version 6 can hold a block whose commit completed, or was undone, after the merge.
+     * Returns whether the merge is still right. A log of table version 6 can hold a block whose commit completed, or was undone, after the merge.
      */
     boolean holdsFor(VisibleInstants visible)
     {

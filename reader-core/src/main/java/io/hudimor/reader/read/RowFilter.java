@@ -53,7 +53,7 @@ public final class RowFilter
 {
     static final RowFilter ALL = new RowFilter(ImmutableMap.of());
 
-    // Of these types, two values never give the same text
+    // Of these types, two values never give the same text.
     private static final Set<HudiType> KEY_FIELD_TYPES = ImmutableSet.of(Scalar.STRING, Scalar.INT, Scalar.LONG, Scalar.DATE);
 
     private final Map<ScanColumn, Domain> domains;
@@ -66,7 +66,7 @@ public final class RowFilter
     }
 
     /**
-     * The part of a predicate on which all versions of a key agree, and which may therefore drop records before the merge.
+     * Returns the part of a predicate on which all versions of a key agree, and which may therefore drop records before the merge.
      */
     public static RowFilter ofKeys(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
@@ -79,7 +79,7 @@ public final class RowFilter
     }
 
     /**
-     * The part of a predicate that a {@link KeySearch} can turn into stored keys. An update can change these fields and keep the key.
+     * Returns the part of a predicate that a {@link KeySearch} can turn into stored keys. An update can change these fields and keep the key.
      */
     static RowFilter ofKeyFields(TableLayout table, TupleDomain<ScanColumn> predicate)
     {
@@ -92,7 +92,7 @@ public final class RowFilter
     }
 
     /**
-     * Flink's compaction of a changelog keeps a key's last record even if that retracts or deletes the row.
+     * Drops retracted rows. Flink's compaction of a changelog keeps a key's last record even if that retracts or deletes the row.
      */
     static RowFilter ofUnretractedRows(TableLayout table)
     {
@@ -115,7 +115,7 @@ public final class RowFilter
     }
 
     /**
-     * Versions of a key differ in this, but an incremental read is defined to drop base rows by it before the merge.
+     * Keeps the rows of some commits. Versions of a key differ in their commit, but an incremental read is defined to drop base rows by it before the merge.
      */
     static RowFilter ofCommits(Optional<Set<String>> commitTimes)
     {
@@ -141,7 +141,7 @@ public final class RowFilter
     }
 
     /**
-     * For rows that can take each column from another version of their key.
+     * Keeps the condition on one column only, for rows that can take each column from another version of their key.
      */
     RowFilter withOneColumn()
     {
@@ -149,7 +149,7 @@ public final class RowFilter
     }
 
     /**
-     * For virtual keys in a slice whose records need not have their row's key fields.
+     * Drops the conditions on the fields of a virtual key, for a slice whose records need not have their row's key fields.
      */
     RowFilter withoutFields()
     {
@@ -157,7 +157,7 @@ public final class RowFilter
     }
 
     /**
-     * A log record that marks a delete, or that is filled from another, can have nulls in the fields of a virtual key.
+     * Allows nulls in the fields of a virtual key, as a log record that marks a delete or is filled from another can have them.
      */
     RowFilter forLogs()
     {

@@ -27,7 +27,7 @@ public interface RowSource
     CompletableFuture<?> NOT_BLOCKED = CompletableFuture.completedFuture(null);
 
     /**
-     * Null if there is no page just now. A page's columns can be loaded until the next call.
+     * Returns null if there is no page just now. A page's columns can be loaded until the next call.
      */
     @Nullable
     SourcePage nextPage();
@@ -35,7 +35,7 @@ public interface RowSource
     boolean isFinished();
 
     /**
-     * Done when {@link #nextPage} can make progress. It never fails, and cancelling it does no harm.
+     * Returns a future that is done when {@link #nextPage} can make progress. It never fails, and cancelling it does no harm.
      */
     CompletableFuture<?> blocked();
 

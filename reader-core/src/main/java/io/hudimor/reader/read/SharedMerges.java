@@ -71,7 +71,7 @@ final class SharedMerges
     {
         final MergeJob job;
         final AtomicInteger sharers = new AtomicInteger();
-        // Not done while a reader takes a step
+        // This future is not done while a reader takes a step.
         final AtomicReference<CompletableFuture<?>> turn = new AtomicReference<>(completedFuture(null));
         volatile long retainedBytes;
         volatile boolean failed;
@@ -103,7 +103,7 @@ final class SharedMerges
         Optional<Outcome> advance(ReadMetrics metrics)
         {
             if (shared.failed) {
-                // The failure can be that of another query, such as the interrupt that cancelled it
+                // The failure can be that of another query, such as the interrupt that cancelled it.
                 shared = enter(key, start);
             }
             CompletableFuture<?> last = requireNonNull(shared.turn.get());

@@ -80,7 +80,7 @@ public final class SliceFiles
     }
 
     /**
-     * What messages call the slice.
+     * Returns the slice's name for messages.
      */
     public String name()
     {
@@ -93,7 +93,7 @@ public final class SliceFiles
     }
 
     /**
-     * The base file's footer once it is open, or the whole of a small one.
+     * Returns the size of the base file's footer once the file is open, or of the whole file if it is small.
      */
     long retainedBytes()
     {

@@ -31,7 +31,7 @@ public record SlicePart(int index, int count)
 {
     public static final SlicePart WHOLE = new SlicePart(0, 1);
 
-    // Parts can each need the whole of the logs, so their number must not grow with them
+    // Parts can each need the whole of the logs, so their number must not grow with them.
     private static final int MAX_PARTS_WITH_LOGS = 32;
     private static final int MAX_PARTS = 10_000;
 

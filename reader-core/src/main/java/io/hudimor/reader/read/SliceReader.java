@@ -80,7 +80,7 @@ public final class SliceReader
         this.scan = scan;
         this.options = options;
         this.metrics = metrics;
-        // A local read does not wait, so fetching it ahead would only take memory
+        // A local read does not wait, so fetching it ahead would only take memory.
         boolean isLocal = scan.table().location().scheme().map(LOCAL_SCHEMES::contains).orElse(true);
         FormatOptions formats = isLocal ? options.formats() : options.formats().prefetching(executor, services.memory());
         this.files = new SliceFiles(storage, scan.table(), scan.slice(), formats);
@@ -129,7 +129,7 @@ public final class SliceReader
             stages.addAll(rows.baseStages(rows.ownedRowGroups(), rows.predicate(), _ -> {}));
             return;
         }
-        // A table that cannot be merged is refused, whatever its logs hold
+        // A table that cannot be merged is refused, whatever its logs hold.
         scan.table().mergeRule();
         RowFilter keys = RowFilter.ofKeys(scan.table(), rows.narrowingPredicate());
         if (probesLogs && scan.table().properties().storesRecordKeys() && !keys.isAll()) {
@@ -165,7 +165,7 @@ public final class SliceReader
             layOut(cached.get(), wanted -> ownLogs = FetchedLogs.around(wanted, files, options.fetchBudget(), services.memory(), executor));
             return;
         }
-        // The parts of a slice can have different dynamic filters, so they could not share a narrowed merge
+        // The parts of a slice can have different dynamic filters, so they could not share a narrowed merge.
         TupleDomain<ScanColumn> narrowing = scan.part().isWhole() ? rows.narrowingPredicate() : TupleDomain.all();
         RowFilter keys = RowFilter.ofKeys(scan.table(), narrowing);
         RowFilter keyFields = RowFilter.ofKeyFields(scan.table(), narrowing);

@@ -46,7 +46,7 @@ public final class SliceReaders
     public record MemoryLimits(NodeMemory.Allowance node, long indexBudget, long indexCeiling) {}
 
     /**
-     * For readers that have the node to themselves.
+     * Creates readers that have the node to themselves.
      */
     public SliceReaders(Executor executor, SpillSpace spillSpace, DataSize cacheSize)
     {

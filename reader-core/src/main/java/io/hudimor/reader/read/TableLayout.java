@@ -42,7 +42,7 @@ import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
  */
 public final class TableLayout
 {
-    // Every task of a query brings its own copy of the descriptor
+    // Every task of a query brings its own copy of the descriptor.
     private static final Cache<TableDescriptor, TableLayout> PARSED = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
             .maximumWeight(8 << 20)
             .weigher((TableDescriptor table, TableLayout _) -> 4096 + table.schema().length() + table.schemaHistory().map(history -> history.versions().length()).orElse(0)));
@@ -77,7 +77,7 @@ public final class TableLayout
     }
 
     /**
-     * For a table whose rule does not follow from its properties.
+     * Returns the layout of a table whose merge rule does not follow from its properties.
      */
     public static TableLayout withRule(TableDescriptor descriptor, MergeRule rule)
     {
@@ -85,11 +85,11 @@ public final class TableLayout
     }
 
     /**
-     * The same table, on the user's word that Hudi 1.x writes it if it has version 6. Only the merge rule can differ.
+     * Returns the same table, on the user's word that Hudi 1.x writes it if it has version 6. Only the merge rule can differ.
      */
     public TableLayout withVersion6WrittenByHudi1()
     {
-        return properties().version() == 6 ? byHudi1.get() : this;
+        return properties().tableVersion().isWrittenByHudi0AndHudi1() ? byHudi1.get() : this;
     }
 
     public TableDescriptor descriptor()

@@ -54,10 +54,10 @@ import static java.util.Objects.requireNonNullElse;
 public final class AvroSchemas
 {
     public static final int MAX_DEPTH = 100;
-    // Named types can be reused, so a short text can describe an enormous tree
+    // Named types can be reused, so a short text can describe an enormous tree.
     private static final int MAX_NODES = 200_000;
 
-    // Every log block repeats its schema
+    // Every log block repeats its schema.
     private static final Cache<String, Parsed> PARSED = EvictableCacheBuilder.newBuilder()
             .maximumWeight(4 << 20)
             .weigher((String json, Parsed _) -> json.length())
@@ -100,7 +100,7 @@ public final class AvroSchemas
     }
 
     /**
-     * The one branch of a union that is not null. Any other schema is returned as it is.
+     * Returns the one branch of a union that is not null. Any other schema is returned as it is.
      */
     public static Schema withoutNull(Schema schema)
     {

@@ -48,7 +48,7 @@ public final class DefaultValues
     private DefaultValues() {}
 
     /**
-     * A block of one position, which is null where the field has no default.
+     * Returns a block of one position, which is null where the field has no default.
      */
     public static Block of(Field field)
     {

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class DisputedUnit
 {
-    // Placeholders lie in the years 1 and 9999, give or take a time zone or a calendar
+    // Placeholders lie in the years 1 and 9999, give or take a time zone or a calendar.
     private static final long FIRST_POSSIBLE = startOf(0);
     private static final long END_OF_LOW_PLACEHOLDERS = startOf(2);
     private static final long FIRST_USUAL = startOf(1899);
@@ -33,7 +33,7 @@ public final class DisputedUnit
     private DisputedUnit() {}
 
     /**
-     * False for microseconds, unless they are from 1968 to early 1978.
+     * Returns whether a number can be milliseconds. That is false for microseconds, unless they are from 1968 to early 1978.
      */
     static boolean canBeMillis(long value)
     {
@@ -41,7 +41,7 @@ public final class DisputedUnit
     }
 
     /**
-     * False for microseconds, unless they are from December 1969 to March 1970.
+     * Returns whether a number is a usual time in milliseconds. That is false for microseconds, unless they are from December 1969 to March 1970.
      */
     public static boolean isUsualAsMillis(long value)
     {
@@ -49,7 +49,7 @@ public final class DisputedUnit
     }
 
     /**
-     * Whether a column with these bounds holds only microseconds. The writer's name proves nothing, as Spark copies mislabelled values too.
+     * Returns whether a column with these bounds holds only microseconds. The writer's name proves nothing, as Spark copies mislabelled values too.
      */
     public static boolean provesMicroseconds(long minimum, long maximum)
     {
@@ -57,7 +57,7 @@ public final class DisputedUnit
     }
 
     /**
-     * Whether a number is as likely to be microseconds from 1968 to 1977 as milliseconds in a far year.
+     * Returns whether a number is as likely to be microseconds from 1968 to 1977 as milliseconds in a far year.
      */
     static boolean isAmbiguous(long value)
     {

@@ -67,7 +67,7 @@ public final class DomainFilter
         int high = ranges.size() - 1;
         while (low <= high) {
             int middle = (low + high) >>> 1;
-            int side = texts ? side((VariableWidthBlock) values, index, ranges.get(middle)) : side(values instanceof LongArrayBlock longs ? longs.getLong(index) : ((IntArrayBlock) values).getInt(index), middle);
+            int side = texts ? side((VariableWidthBlock) values, index, ranges.get(middle)) : side(number(values, index), middle);
             if (side == 0) {
                 return true;
             }
@@ -81,6 +81,14 @@ public final class DomainFilter
         return false;
     }
 
+    private static long number(ValueBlock values, int index)
+    {
+        return values instanceof LongArrayBlock longs ? longs.getLong(index) : ((IntArrayBlock) values).getInt(index);
+    }
+
+    /**
+     * Returns a negative number if the value is below a range, 0 if it is inside, and a positive number if it is above.
+     */
     private int side(long value, int index)
     {
         if (value < lows[index]) {

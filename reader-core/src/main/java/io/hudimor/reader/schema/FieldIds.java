@@ -59,7 +59,7 @@ record FieldIds(int id, Map<String, FieldIds> fields)
     }
 
     /**
-     * The fields that a type has too, as JSON that {@link #parse} reads.
+     * Returns the fields that a type has too, as JSON that {@link #parse} reads.
      */
     ObjectNode toJsonWithin(HudiType type)
     {

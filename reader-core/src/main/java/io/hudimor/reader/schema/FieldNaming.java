@@ -45,13 +45,13 @@ public final class FieldNaming
     }
 
     /**
-     * Empty if the field did not exist when the file was written, even where the file has another of that name.
+     * Finds a field in the file. The result is empty if the field did not exist when the file was written, even where the file has another of that name.
      */
     Optional<Stored> find(String name)
     {
         FieldIds field = now.get(name.toLowerCase(ENGLISH));
         if (field == null) {
-            // A write without schema-on-read added it, perhaps under the name that another field had in the file
+            // A write without schema-on-read added this field, perhaps under the name that another field had in the file.
             return takenNames.contains(name.toLowerCase(ENGLISH)) ? Optional.empty() : Optional.of(new Stored(name, BY_NAME));
         }
         return Optional.ofNullable(thenById.get(field.id()))

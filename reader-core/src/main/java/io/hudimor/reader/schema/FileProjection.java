@@ -55,7 +55,7 @@ public final class FileProjection
     private final BitSet present = new BitSet();
 
     /**
-     * For a file that proves nothing of its units.
+     * Creates the projection of a file that proves nothing of its units.
      */
     public FileProjection(String file, Struct fileType, boolean appliesDefaults, FieldNaming naming, List<Field> fields, Map<String, Block> fixedValues)
     {
@@ -104,7 +104,7 @@ public final class FileProjection
     }
 
     /**
-     * Which of the table's fields the file has. Must not be changed.
+     * Returns which of the table's fields the file has. The caller must not change the set.
      */
     public BitSet presentFields()
     {
@@ -112,7 +112,7 @@ public final class FileProjection
     }
 
     /**
-     * The column as the file names and types it, if it is among those read.
+     * Returns the column as the file names and types it, if it is among those read.
      */
     public Optional<ScanColumn> storedColumn(ScanColumn column)
     {
@@ -130,7 +130,7 @@ public final class FileProjection
     }
 
     /**
-     * A predicate on stored values that holds wherever the given one does. Columns whose order changes in conversion are left out.
+     * Returns a predicate on stored values that holds wherever the given one does. Columns whose order changes in conversion are left out.
      */
     public TupleDomain<ScanColumn> storedPredicate(TupleDomain<ScanColumn> predicate)
     {
@@ -151,7 +151,7 @@ public final class FileProjection
     }
 
     /**
-     * What a stored whole number is multiplied by to give the table's value. Empty for any other conversion.
+     * Returns what a stored whole number is multiplied by to give the table's value, or empty for any other conversion.
      */
     public static OptionalLong scale(HudiType from, HudiType to)
     {
@@ -168,7 +168,7 @@ public final class FileProjection
 
     private static boolean hasStatistics(HudiType type)
     {
-        // Not bytes, whose order writers disagree on
+        // Bytes are left out, as writers disagree on their order.
         return type instanceof HudiType.Decimal || type == Scalar.BOOLEAN || type == Scalar.STRING || type == Scalar.FLOAT || type == Scalar.DOUBLE;
     }
 

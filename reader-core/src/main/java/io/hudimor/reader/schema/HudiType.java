@@ -43,7 +43,7 @@ public sealed interface HudiType
         TIME_MILLIS,
         TIME_MICROS,
         /**
-         * Only in files: INT96 and ORC timestamps, which cannot carry a wrong unit. They are delivered in microseconds.
+         * Only files have this type: INT96 and ORC timestamps, which cannot carry a wrong unit. They are delivered in microseconds.
          */
         CALENDAR_TIMESTAMP,
         VARIANT;
@@ -83,7 +83,7 @@ public sealed interface HudiType
             LOCAL,
             UTC,
             /**
-             * As {@link #UTC}, but shown as {@code timestamp with time zone}.
+             * The value is stored as under {@link #UTC}, but shown as {@code timestamp with time zone}.
              */
             SHOWN_UTC,
         }
@@ -130,7 +130,7 @@ public sealed interface HudiType
         }
 
         /**
-         * The exact name first: Parquet readers and metastores fold case, and Avro does not.
+         * Finds a field, by its exact name first. Parquet readers and metastores fold case, and Avro does not.
          */
         public int indexOf(String name)
         {
@@ -154,7 +154,7 @@ public sealed interface HudiType
         }
 
         /**
-         * The column at a path of names in any case, with the names as this struct spells them.
+         * Returns the column at a path of names in any case, with the names as this struct spells them.
          */
         public Optional<ScanColumn> column(List<String> path)
         {
@@ -172,7 +172,7 @@ public sealed interface HudiType
         }
 
         /**
-         * The column that a table property names, with dots between the levels.
+         * Returns the column that a table property names, with dots between the levels.
          */
         public Optional<ScanColumn> column(String dottedPath)
         {

@@ -57,20 +57,20 @@ public final class HybridCalendar
     }
 
     /**
-     * The Gregorian day with the same year, month and day of the month. A leap day that only the Julian calendar has becomes 1 March.
+     * Returns the Gregorian day with the same year, month and day of the month. A leap day that only the Julian calendar has becomes 1 March.
      */
     public static long toGregorianDay(long day)
     {
         if (day >= FIRST_COMMON_DAY) {
             return day;
         }
-        // Years that begin in March end with their leap day
+        // Years that begin in March end with their leap day.
         long year = floorDiv(4 * (day - JULIAN_MARCH_OF_YEAR_ZERO) + 3, DAYS_IN_FOUR_YEARS);
         return day - (floorDiv(year, 100) - floorDiv(year, 400) - 2);
     }
 
     /**
-     * The instant at which a Gregorian clock in the zone shows the same date and time.
+     * Returns the instant at which a Gregorian clock in the zone shows the same date and time.
      */
     public long toGregorianSecond(long second)
     {

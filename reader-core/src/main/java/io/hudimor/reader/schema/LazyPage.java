@@ -39,7 +39,7 @@ public abstract class LazyPage
     }
 
     /**
-     * The column at the positions that are left.
+     * Returns the column at the positions that are left.
      */
     protected abstract Block load(int channel);
 
@@ -49,7 +49,7 @@ public abstract class LazyPage
     protected abstract void narrow(int[] positions);
 
     /**
-     * For a column that was decoded on the way to another.
+     * Keeps a column that was decoded on the way to another.
      */
     protected final void keep(int channel, Block block)
     {

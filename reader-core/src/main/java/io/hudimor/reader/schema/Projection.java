@@ -42,7 +42,7 @@ public record Projection(List<Field> fields, PageMapping toColumns)
     }
 
     /**
-     * The first fields are the whole of each column that is reached into.
+     * Returns a projection whose first fields are the whole of each column that is reached into.
      */
     public static Projection ofWholeColumns(Struct table, List<ScanColumn> columns)
     {

@@ -57,7 +57,7 @@ import static java.lang.Math.toIntExact;
  */
 public final class ScalarConversions
 {
-    // Rescaling a text such as 1E999999999 would take for ever
+    // Rescaling a text such as 1E999999999 would take for ever.
     private static final int MAX_DECIMAL_EXPONENT = 1_000;
 
     private ScalarConversions() {}
@@ -102,7 +102,7 @@ public final class ScalarConversions
     }
 
     /**
-     * A value as Java prints it, which is how Hudi spells it in strings, keys and paths.
+     * Returns a value as Java prints it, which is how Hudi spells it in strings, keys and paths.
      */
     public static Optional<ValueText> text(HudiType type)
     {
@@ -173,7 +173,7 @@ public final class ScalarConversions
             if (to == Scalar.DOUBLE) {
                 return Optional.of((block, position, builder) -> DoubleType.DOUBLE.writeDouble(builder, (double) source.getLong(block, position)));
             }
-            // ORC has no time type
+            // ORC has no time type.
             if (to == (from == Scalar.INT ? Scalar.TIME_MILLIS : Scalar.TIME_MICROS)) {
                 long picoseconds = from == Scalar.INT ? PICOSECONDS_PER_MILLISECOND : PICOSECONDS_PER_MICROSECOND;
                 return Optional.of((block, position, builder) -> BIGINT.writeLong(builder, multiplyExact(source.getLong(block, position), picoseconds)));

@@ -69,8 +69,8 @@ public final class SchemaHistory
     }
 
     /**
-     * The history behind a schema that was written without schema-on-read. Its fields have the ids that the last version gave their names.
-     * Empty if nothing had changed by then, so that names suffice.
+     * Returns the history behind a schema that was written without schema-on-read. Its fields have the ids that the last version gave their names.
+     * The result is empty if nothing had changed by then, so that names suffice.
      *
      * @param bound the time of the schema, unless it is the latest
      */
@@ -111,7 +111,7 @@ public final class SchemaHistory
         if (versions.isEmpty() || instant.isEmpty() || !CharMatcher.inRange('0', '9').matchesAllOf(instant)) {
             return FieldNaming.BY_NAME;
         }
-        // Nothing could be renamed before the history began, so older files have the names of its first version
+        // Nothing could be renamed before the history began, so older files have the names of its first version.
         Map.Entry<BigInteger, FieldIds> then = requireNonNullElse(versions.floorEntry(new BigInteger(instant)), versions.firstEntry());
         if (then.getValue().equals(current)) {
             return FieldNaming.BY_NAME;

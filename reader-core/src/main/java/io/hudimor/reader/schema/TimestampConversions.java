@@ -50,13 +50,13 @@ final class TimestampConversions
     private TimestampConversions() {}
 
     /**
-     * The digits after the second that a stored number really has. Empty if it is no timestamp of this column, or its unit is disputed.
+     * Returns the digits after the second that a stored number really has. The result is empty if it is no timestamp of this column, or its unit is disputed.
      */
     static OptionalInt storedPrecision(HudiType from, Timestamp to)
     {
         return switch (from) {
             case Scalar.CALENDAR_TIMESTAMP -> OptionalInt.of(MICROS);
-            // Writers that did not know local timestamps left out the label
+            // Writers that did not know local timestamps left out the label.
             case Scalar stored when stored == Scalar.LONG && to.zone() == Zone.LOCAL -> OptionalInt.of(to.precision());
             case Timestamp stored when stored.precision() <= to.precision() -> OptionalInt.of(stored.precision());
             default -> OptionalInt.empty();
@@ -102,7 +102,7 @@ final class TimestampConversions
     {
         int precision = min(storedPrecision, to.precision());
         long dropped = LongMath.pow(10, storedPrecision - precision);
-        // Trino keeps a long of milliseconds with a zone and of microseconds without, and picoseconds beside it
+        // Trino keeps a long of milliseconds with a zone and of microseconds without, and picoseconds beside it.
         int wholePrecision = to.zone() == Zone.SHOWN_UTC ? MILLIS : MICROS;
         long multiplier = LongMath.pow(10, max(0, wholePrecision - precision));
         long divisor = LongMath.pow(10, max(0, precision - wholePrecision));

@@ -53,7 +53,7 @@ public final class TrinoTypes
     private TrinoTypes() {}
 
     /**
-     * The type that queries see.
+     * Returns the type that queries see.
      */
     public static Type trinoType(HudiType type)
     {
@@ -61,7 +61,7 @@ public final class TrinoTypes
     }
 
     /**
-     * The type that file readers deliver. Timestamps stay plain numbers, since a file can be wrong about their unit.
+     * Returns the type that file readers deliver. Timestamps stay plain numbers, since a file can be wrong about their unit.
      */
     public static Type storedType(HudiType type)
     {
@@ -69,7 +69,7 @@ public final class TrinoTypes
     }
 
     /**
-     * The first part of a type that has no counterpart in Trino.
+     * Returns the first part of a type that has no counterpart in Trino.
      */
     public static Optional<Opaque> opaquePart(HudiType type)
     {
@@ -83,7 +83,7 @@ public final class TrinoTypes
     }
 
     /**
-     * The same type, with zone-adjusted timestamps shown as {@code timestamp with time zone}.
+     * Returns the same type, with zone-adjusted timestamps shown as {@code timestamp with time zone}.
      */
     public static HudiType showingTimeZones(HudiType type)
     {

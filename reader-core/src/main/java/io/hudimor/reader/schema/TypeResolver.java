@@ -95,7 +95,7 @@ record TypeResolver(String file, boolean appliesDefaults, Predicate<List<String>
                 return conversion.apply(block);
             }
             catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
-                // The cause would put the value itself into the message
+                // The cause would put the value itself into the message.
                 throw new TrinoException(HUDI_INCOMPATIBLE_SCHEMA, "Column %s is %s in the table, but file %s holds a %s value that does not convert. Rewrite or delete that row"
                         .formatted(column, target, file, stored));
             }
@@ -123,7 +123,7 @@ record TypeResolver(String file, boolean appliesDefaults, Predicate<List<String>
             unchanged &= resolved.conversion().equals(UNCHANGED);
         }
         if (read.isEmpty()) {
-            // Only a field can tell a null struct from a struct of nulls
+            // Only a field can tell a null struct from a struct of nulls.
             read.add(from.fields().stream()
                     .filter(field -> opaquePart(field.type()).isEmpty())
                     .findFirst()
@@ -156,7 +156,7 @@ record TypeResolver(String file, boolean appliesDefaults, Predicate<List<String>
     private static Resolved map(MapType type, Resolved key, Resolved value)
     {
         MapOf stored = new MapOf(key.stored(), value.stored());
-        // A map block carries the hash function of its key type
+        // A map block carries the hash function of its key type.
         boolean unchanged = key.conversion().equals(UNCHANGED) && value.conversion().equals(UNCHANGED) && type.equals(TrinoTypes.storedType(stored));
         return new Resolved(stored, unchanged ? UNCHANGED : NestedBlocks.eachEntry(type, key.conversion(), value.conversion()));
     }

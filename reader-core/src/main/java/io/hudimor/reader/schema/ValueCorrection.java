@@ -40,7 +40,7 @@ import static io.trino.spi.block.RowBlock.getRowFieldsFromBlock;
 public interface ValueCorrection
 {
     /**
-     * Empty for a type whose values are right.
+     * Returns the correction for a type, or empty if its values are right.
      */
     Optional<LongUnaryOperator> forType(HudiType stored);
 

@@ -34,7 +34,7 @@ public final class ByteWindow
     private int fetchSize;
 
     private byte[] data = new byte[0];
-    // The file offset of data[0]; negative where the file is a part of a larger array
+    // This is the file offset of data[0]. It is negative where the file is a part of a larger array.
     private long origin;
     private long start;
     private long end;
@@ -61,7 +61,7 @@ public final class ByteWindow
     }
 
     /**
-     * How many bytes from a position that was just required are there without a fetch.
+     * Returns how many bytes, from a position that was just required, are there without a fetch.
      */
     public long heldFrom(long position)
     {
@@ -105,7 +105,7 @@ public final class ByteWindow
     }
 
     /**
-     * A view that is valid until the next fetch.
+     * Returns a view that is valid until the next fetch.
      */
     public Slice slice(long position, int length)
     {

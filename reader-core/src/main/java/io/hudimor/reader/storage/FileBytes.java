@@ -30,14 +30,14 @@ public interface FileBytes
     }
 
     /**
-     * What messages call these bytes.
+     * Returns the name of these bytes for messages.
      */
     String name();
 
     long length();
 
     /**
-     * Differs for other content, so that it can be a cache key.
+     * Returns a text that differs for other content, so that it can be a cache key.
      */
     default String identity()
     {
@@ -58,12 +58,12 @@ public interface FileBytes
     }
 
     /**
-     * Whether reads are free of storage calls and copies.
+     * Returns whether reads are free of storage calls and copies.
      */
     boolean isInMemory();
 
     /**
-     * The same bytes in memory, fetched in one request.
+     * Returns the same bytes in memory, fetched in one request.
      */
     default FileBytes fetched()
     {
@@ -71,7 +71,7 @@ public interface FileBytes
     }
 
     /**
-     * The same bytes, of which the regions inside one range are in memory, fetched in one request.
+     * Returns the same bytes, of which the regions inside one range are in memory, fetched in one request.
      */
     default FileBytes fetched(long position, int length)
     {

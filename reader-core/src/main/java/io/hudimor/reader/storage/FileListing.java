@@ -32,10 +32,10 @@ import java.util.regex.Pattern;
 record FileListing(TrinoFileSystem fileSystem, Location folder)
 {
     private static final Set<String> ORDERED_SCHEMES = ImmutableSet.of("s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs", "hdfs");
-    // The directory buckets of S3, and their access points
+    // This matches the directory buckets of S3, and their access points.
     private static final Pattern UNORDERED_BUCKET = Pattern.compile(".*--xa?-s3");
     private static final int PAGE_ENTRIES = 1_000;
-    // Sorts after every name that Hudi gives. Trino asks S3 to start before the last letter of a bound, so one would not do
+    // This text sorts after every name that Hudi gives. Trino asks S3 to start before the last letter of a bound, so one tilde would not do.
     private static final String PAST_ALL_NAMES = "~~";
     private static final String PAST_DIGITS = ":";
 
@@ -71,7 +71,7 @@ record FileListing(TrinoFileSystem fileSystem, Location folder)
                 foundAny = true;
             }
             else if (ordered && foundAny && previous.compareTo(PAST_DIGITS) >= 0) {
-                // It takes a numbered path and two later ones to see that a store which only imitates one of these keeps their order
+                // It takes a numbered path and two later ones to see that a store which only imitates one of these keeps their order.
                 break;
             }
             previous = path;
@@ -94,7 +94,7 @@ record FileListing(TrinoFileSystem fileSystem, Location folder)
                 files.add(file);
             }
             else if (ordered && count % PAGE_ENTRIES == 0) {
-                // A new listing costs no more here than the next page would
+                // A new listing costs no more here than the next page would.
                 entries = fileSystem.listFilesStartingFrom(folder, prefix + PAST_ALL_NAMES);
                 ordered = false;
             }
@@ -110,7 +110,7 @@ record FileListing(TrinoFileSystem fileSystem, Location folder)
     private ListedFile relative(FileEntry entry)
             throws IOException
     {
-        // By path alone: a file system may answer with another scheme than it was asked with
+        // Only paths are compared, as a file system may answer with another scheme than it was asked with.
         String parent = folder.path();
         int start = parent.isEmpty() || parent.endsWith("/") ? parent.length() : parent.length() + 1;
         String path = entry.location().path();

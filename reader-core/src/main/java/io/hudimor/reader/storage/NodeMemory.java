@@ -57,7 +57,7 @@ public final class NodeMemory
     private final SequencedSet<Lease> waiting = new LinkedHashSet<>();
     private long reservedBytes;
     private int unreservedReaders;
-    // The head of the queue, for which a check for a standstill is scheduled.
+    // This is the head of the queue, for which a check for a standstill is scheduled.
     private @Nullable Lease watched;
 
     /**

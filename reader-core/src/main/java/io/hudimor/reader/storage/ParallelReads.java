@@ -60,7 +60,7 @@ public final class ParallelReads
     }
 
     /**
-     * As {@link #readAll}, but reads only one round of inputs ahead of the stream's consumer, so that few results are held at once.
+     * Works as {@link #readAll} does, but reads only one round of inputs ahead of the stream's consumer, so that few results are held at once.
      */
     public static <T, R> Stream<R> readLazily(Executor executor, List<T> inputs, Function<T, R> read)
     {

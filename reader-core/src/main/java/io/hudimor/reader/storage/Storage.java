@@ -67,7 +67,7 @@ public final class Storage
     }
 
     /**
-     * The same file system with counts of its own, where each file is opened through a wrapper, such as a cache.
+     * Returns the same file system with counts of its own, where each file is opened through a wrapper, such as a cache.
      */
     public Storage wrapping(UnaryOperator<FileBytes> wrapper)
     {
@@ -80,7 +80,7 @@ public final class Storage
     }
 
     /**
-     * A relative path without leading, trailing and doubled slashes. That is the folder in which Hudi stores a partition.
+     * Returns a relative path without leading, trailing and doubled slashes. That is the folder in which Hudi stores a partition.
      */
     public static String normalize(String path)
     {
@@ -88,7 +88,7 @@ public final class Storage
     }
 
     /**
-     * Whether a relative path names something below its folder, in the only way that a listing would.
+     * Returns whether a relative path names something below its folder, in the only way that a listing would.
      */
     public static boolean staysInside(String path)
     {
@@ -106,7 +106,7 @@ public final class Storage
     }
 
     /**
-     * The first {@code length} bytes of a file. Makes no call until they are read. If the time is unknown, a file cache asks the store for it.
+     * Opens the first {@code length} bytes of a file, and makes no call until they are read. If the time is unknown, a file cache asks the store for it.
      */
     public FileBytes open(Location location, long length, long modifiedMillis)
     {
@@ -114,7 +114,7 @@ public final class Storage
     }
 
     /**
-     * A file that Hudi named. A file cache gets even an unknown time as it is, so that a hit costs no request.
+     * Opens a file that Hudi named. A file cache gets even an unknown time as it is, so that a hit costs no request.
      */
     public FileBytes open(Location folder, ListedFile file)
     {
@@ -168,7 +168,7 @@ public final class Storage
     }
 
     /**
-     * Every file at any depth, hidden ones too.
+     * Lists every file at any depth, hidden ones too.
      */
     public List<ListedFile> listFiles(Location folder)
     {
@@ -176,7 +176,7 @@ public final class Storage
     }
 
     /**
-     * The files whose paths start with a digit, as those of a timeline do. An object store is not asked for the folders beside them.
+     * Returns the files whose paths start with a digit, as those of a timeline do. An object store is not asked for the folders beside them.
      */
     public List<ListedFile> listNumberedFiles(Location folder)
     {
@@ -184,7 +184,7 @@ public final class Storage
     }
 
     /**
-     * Every file but those in one folder directly inside. An object store is asked for no more than a page of them.
+     * Lists every file but those in one folder directly inside. An object store is asked for no more than a page of those.
      */
     public List<ListedFile> listFilesExcept(Location folder, String innerFolder)
     {
@@ -202,7 +202,7 @@ public final class Storage
     }
 
     /**
-     * The names of the folders directly inside, sorted.
+     * Returns the names of the folders directly inside, sorted.
      */
     public List<String> listFolders(Location folder)
     {
@@ -221,7 +221,7 @@ public final class Storage
     private static TrinoException failure(Location location, Exception failure)
     {
         return switch (failure) {
-            // Under a code that is not ours, a decoder above would take the failure for damage
+            // Under a code that is not ours, a decoder above would take the failure for damage.
             case TrinoException ours when HudiErrorCode.of(ours).isPresent() -> ours;
             case IOException cause -> unreadable(location.toString(), cause);
             default -> unreadable(location.toString(), new IOException(failure.getMessage(), failure));

@@ -53,7 +53,7 @@ final class FolderSpellings
     private static final String OLD_DEFAULT_PARTITION = "default";
     private static final Pattern ESCAPE = Pattern.compile("%([0-7][0-9A-Fa-f])");
     private static final Pattern DATE = Pattern.compile("(\\d{4})([-/]?)(\\d{2})\\2(\\d{2})");
-    // The timestamp generator files a null under the epoch's first day or millisecond, in the writer's zone
+    // The timestamp generator files a null under the epoch's first day or millisecond, in the writer's zone.
     private static final Set<String> NULL_DATES = ImmutableSet.of("1969-12-31", "1970-01-01", "1970-01-02");
 
     private final boolean hiveStyle;
@@ -73,7 +73,7 @@ final class FolderSpellings
     }
 
     /**
-     * The folder's own value, as a block of one position. Empty if the name is no value of the type.
+     * Returns the folder's own value as a block of one position, or empty if the name is no value of the type.
      *
      * @param name the levels of a partition's path that belong to the field
      */
@@ -89,12 +89,12 @@ final class FolderSpellings
     }
 
     /**
-     * Empty if the name does not say which values its rows have.
+     * Returns what the folder's rows show, or empty if the name does not say which values they have.
      */
     Optional<FolderValue> read(String field, HudiType type, String name)
     {
         String text = withoutField(field, name);
-        // Under slash dates, any slash of another text can stand for a dash or for itself
+        // Under slash dates, any slash of another text can stand for a dash or for itself.
         if (slashDates && type != Scalar.DATE && !DATE.matcher(text).matches()) {
             return Optional.empty();
         }
@@ -102,7 +102,7 @@ final class FolderSpellings
     }
 
     /**
-     * What a text field can hold in this folder and in all below it, as a slash in a value starts another level.
+     * Returns what a text field can hold in this folder and in all below it, as a slash in a value starts another level.
      */
     Domain textsFrom(String field, String name)
     {
@@ -118,7 +118,7 @@ final class FolderSpellings
     }
 
     /**
-     * The value of {@code _hoodie_partition_path}, which keeps the slashes that a file system drops.
+     * Returns the value of {@code _hoodie_partition_path}, which keeps the slashes that a file system drops.
      */
     static FolderValue ofPath(String partition)
     {
@@ -148,12 +148,12 @@ final class FolderSpellings
     {
         String text = withoutField(field, name);
         ImmutableSet.Builder<String> readings = ImmutableSet.<String>builder().add(text, unescape(text), decodeForm(text));
-        // Without Hive style, a value can itself start with the field's name
+        // Without Hive style, a value can itself start with the field's name.
         return (hiveStyle ? readings : readings.add(name, unescape(name))).build();
     }
 
     /**
-     * The text, and those that differ from it by slashes which a file system drops from a path.
+     * Returns the text, and those that differ from it by slashes which a file system drops from a path.
      */
     private static List<Range> withDroppedSlashes(String text, String name)
     {

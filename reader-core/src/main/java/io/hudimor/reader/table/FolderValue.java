@@ -67,7 +67,7 @@ final class FolderValue
 
     private Block show(Block stored, DomainFilter kept)
     {
-        // A partition column's dictionary is tiny, so this rarely looks at each row
+        // A partition column's dictionary is tiny, so this rarely looks at each row.
         Block distinct = stored.getUnderlyingValueBlock();
         if (IntStream.range(0, distinct.getPositionCount()).noneMatch(position -> kept.matches(distinct, position))) {
             return RunLengthEncodedBlock.create(value, stored.getPositionCount());

@@ -42,7 +42,7 @@ public final class PartitionFilter
     }
 
     /**
-     * Whether a folder, at any depth, can be or hold a matching partition.
+     * Returns whether a folder, at any depth, can be or hold a matching partition.
      */
     public boolean mayMatchBelow(String folder)
     {

@@ -54,7 +54,7 @@ public final class PartitionScheme
     private final List<String> fields;
     private final FolderSpellings spellings;
     private final boolean storesPath;
-    // By the field's place among the partition fields
+    // The keys are the fields' places among the partition fields.
     private final Map<Integer, ScanColumn> spelledColumns;
 
     public PartitionScheme(TableProperties properties, HudiType.Struct schema)
@@ -78,7 +78,7 @@ public final class PartitionScheme
     }
 
     /**
-     * Whether the path is, or is made from, this column.
+     * Returns whether the path is, or is made from, this column.
      */
     public boolean isPartitionColumn(ScanColumn column)
     {
@@ -86,7 +86,7 @@ public final class PartitionScheme
     }
 
     /**
-     * Whether a row can show its folder's value in this column. Statistics and indexes, which describe stored values, then cannot prune by it.
+     * Returns whether a row can show its folder's value in this column. Statistics and indexes, which describe stored values, then cannot prune by it.
      */
     public boolean isSpelledByFolders(ScanColumn column)
     {
@@ -94,7 +94,7 @@ public final class PartitionScheme
     }
 
     /**
-     * The values that rows of this partition can show. It may allow more than they do show, and never fewer.
+     * Returns the values that rows of this partition can show. It may allow more than they do show, and never fewer.
      */
     public TupleDomain<ScanColumn> possibleValues(String partition)
     {
@@ -102,7 +102,7 @@ public final class PartitionScheme
     }
 
     /**
-     * The same for some columns only, which costs less.
+     * Returns the same for some columns only, which costs less.
      */
     public TupleDomain<ScanColumn> possibleValues(String partition, Predicate<ScanColumn> wanted)
     {
@@ -115,7 +115,7 @@ public final class PartitionScheme
     }
 
     /**
-     * Whether a folder can be or hold a matching partition.
+     * Returns whether a folder can be or hold a matching partition.
      */
     public boolean mayMatchBelow(String topFolder, TupleDomain<ScanColumn> predicate)
     {
@@ -137,7 +137,7 @@ public final class PartitionScheme
     }
 
     /**
-     * The value of a partition column that files do not store, as a block of one position.
+     * Returns the value of a partition column that files do not store, as a block of one position.
      */
     public Block value(String table, String partition, Field column)
     {
@@ -189,7 +189,7 @@ public final class PartitionScheme
     }
 
     /**
-     * For a path with too many or too few levels, in which only the first level of a field is certain.
+     * Reads a field of a path with too many or too few levels, in which only the first level of the field is certain.
      */
     private Optional<FolderValue> readLeadingName(String field, HudiType type, String name)
     {
@@ -200,7 +200,7 @@ public final class PartitionScheme
     }
 
     /**
-     * The part of a path that belongs to each field. Empty if the path does not say where each ends.
+     * Returns the part of a path that belongs to each field. The result is empty if the path does not say where each ends.
      */
     private List<String> namesOfFields(List<String> levels)
     {
@@ -219,7 +219,7 @@ public final class PartitionScheme
     }
 
     /**
-     * The level at which each of the first fields starts, as far as no further level could change that.
+     * Returns the level at which each of the first fields starts, as far as no further level could change that.
      * A field's start is certain if it is named in Hive style, or if the field before it cannot hold a slash.
      */
     private List<Integer> firstLevels(List<String> levels)
@@ -247,7 +247,7 @@ public final class PartitionScheme
 
     private static boolean isWrittenAsItIs(TableProperties properties, int field)
     {
-        // From table version 8 on, an entry can name the generator of its own field
+        // From table version 8 on, an entry can name the generator of its own field.
         String entry = properties.list("hoodie.table.partition.fields").get(field).toUpperCase(ENGLISH);
         return switch (properties.keyGenerator()) {
             case SIMPLE, COMPLEX -> !entry.endsWith(":TIMESTAMP");

@@ -32,7 +32,7 @@ public record TableVersion(int number)
     private static final int HUDI_1_1 = 9;
 
     /**
-     * Whether a log is named after the commit that wrote it. In earlier versions it is named after its slice.
+     * Returns whether a log is named after the commit that wrote it. In earlier versions it is named after its slice.
      */
     public boolean namesLogsByCommit()
     {
@@ -40,7 +40,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether a later commit can append to a log, so that the log's length at one commit need not be its length now.
+     * Returns whether a later commit can append to a log, so that the log's length at one commit need not be its length now.
      */
     public boolean appendsToLogs()
     {
@@ -48,7 +48,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether a commit names every log that it wrote. Releases before 0.9 may name only another log of the same slice.
+     * Returns whether a commit names every log that it wrote. Releases before 0.9 may name only another log of the same slice.
      */
     public boolean commitsNameEveryLog()
     {
@@ -56,7 +56,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether the table's indexes are described in a file of index definitions.
+     * Returns whether the table's indexes are described in a file of index definitions.
      */
     public boolean hasIndexDefinitions()
     {
@@ -64,7 +64,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether {@code hoodie.record.merge.mode} decides the merge. In earlier versions the payload class does.
+     * Returns whether {@code hoodie.record.merge.mode} decides the merge. In earlier versions the payload class does.
      */
     public boolean hasMergeMode()
     {
@@ -72,7 +72,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether this is a version from before Hudi 0.14. Hudi 1.x writes none of them, though it can downgrade a table to one.
+     * Returns whether this is a version from before Hudi 0.14. Hudi 1.x writes none of them, though it can downgrade a table to one.
      */
     public boolean precedesHudi014()
     {
@@ -80,7 +80,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether this is version 6, the only one that both Hudi 0.x and Hudi 1.x write.
+     * Returns whether this is version 6, the only one that both Hudi 0.x and Hudi 1.x write.
      */
     public boolean isWrittenByHudi0AndHudi1()
     {
@@ -88,7 +88,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether writers of this version label the unit of every timestamp correctly.
+     * Returns whether writers of this version label the unit of every timestamp correctly.
      */
     public boolean labelsTimestampUnitsReliably()
     {
@@ -101,7 +101,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether the table stores a version at all. Hudi stored none before 0.6, and calls that version 0.
+     * Returns whether the table stores a version at all. Hudi stored none before 0.6, and calls that version 0.
      */
     public boolean isStored()
     {
@@ -109,7 +109,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * Whether the timeline has its own folder and stores completion times, where the table does not name its timeline layout.
+     * Returns whether the timeline has its own folder and stores completion times, where the table does not name its timeline layout.
      */
     boolean hasTimelineFolderByDefault()
     {
@@ -117,7 +117,7 @@ public record TableVersion(int number)
     }
 
     /**
-     * The folder of the archive inside {@code .hoodie} in the old timeline layout, where the table names none.
+     * Returns the folder of the archive inside {@code .hoodie} in the old timeline layout, where the table names none.
      */
     public String defaultArchiveFolder()
     {

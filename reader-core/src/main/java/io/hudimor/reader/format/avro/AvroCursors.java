@@ -254,7 +254,7 @@ final class AvroCursors
             return readLongSlowly(index);
         }
         positions[index] += (Long.numberOfTrailingZeros(stops) >>> 3) + 1;
-        // Closes the gaps between the groups of seven bits
+        // These steps close the gaps between the groups of seven bits.
         long bits = word & (stops ^ (stops - 1));
         bits = (bits & 0x007F_007F_007F_007FL) | ((bits & 0x7F00_7F00_7F00_7F00L) >>> 1);
         bits = (bits & 0x0000_3FFF_0000_3FFFL) | ((bits & 0x3FFF_0000_3FFF_0000L) >>> 2);
@@ -271,7 +271,7 @@ final class AvroCursors
     }
 
     /**
-     * Eight bytes, padded with zeros at the end of the array.
+     * Returns the eight bytes at a position, padded with zeros at the end of the array.
      */
     private long word(int position)
     {

@@ -46,7 +46,7 @@ public final class AvroDecoder
     private static final int SKIPPED = -1;
 
     private final String file;
-    // These three go by the field's place in the writer's schema
+    // These three are indexed by the field's place in the writer's schema.
     private final int[] channels;
     private final int[] valueBranches;
     private final List<Function<AvroCursors, @Nullable Block>> steps = new ArrayList<>();
@@ -74,7 +74,7 @@ public final class AvroDecoder
     }
 
     /**
-     * The array of starts is taken over.
+     * Returns a lazy page of some records. The page takes over the array of starts, and changes it.
      */
     public SourcePage page(byte[] data, int[] starts, int[] ends, int count)
     {

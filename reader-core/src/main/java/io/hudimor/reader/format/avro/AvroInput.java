@@ -31,7 +31,7 @@ final class AvroInput
     private final byte[] data;
     private int position;
     private int end;
-    // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them
+    // Items of no bytes, such as nulls, would otherwise let a short record count ever more of them.
     private int itemsLeft;
 
     AvroInput(byte[] data, int position, int end)
@@ -89,7 +89,7 @@ final class AvroInput
     }
 
     /**
-     * A length or a count, which the bytes that are left must be able to hold.
+     * Reads a length or a count, which the bytes that are left must be able to hold.
      */
     int readLength()
     {
@@ -104,7 +104,7 @@ final class AvroInput
     }
 
     /**
-     * The number of items in the next block of an array or map; 0 at its end.
+     * Reads the number of items in the next block of an array or map, which is 0 at its end.
      */
     int readBlockCount()
     {

@@ -36,7 +36,7 @@ import java.util.concurrent.TimeUnit;
 final class FixedOffsetStripe
         extends OrcMetadataReader
 {
-    // ORC counts seconds from this time in the writer's zone
+    // ORC counts seconds from this time in the writer's zone.
     private static final LocalDateTime ORC_EPOCH = LocalDateTime.of(2015, 1, 1, 0, 0);
 
     private ZoneOffset offset = ZoneOffset.UTC;
@@ -56,7 +56,7 @@ final class FixedOffsetStripe
     }
 
     /**
-     * Valid once a page of the stripe has been read.
+     * Returns the correction for the stripe's timestamps. It is valid once a page of the stripe has been read.
      */
     ValueCorrection toInstants()
     {

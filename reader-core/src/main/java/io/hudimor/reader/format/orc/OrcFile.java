@@ -79,9 +79,9 @@ public final class OrcFile
         implements ColumnarFile
 {
     private static final OrcReaderOptions OPTIONS = new OrcReaderOptions().withReadLegacyShortZoneId(true);
-    // Trino says in no other way that it lacks a codec
+    // Trino reports a codec that it lacks only in the text of its message.
     private static final Pattern MISSING_CODEC = Pattern.compile("(\\w+) compression not implemented yet");
-    // Older writers left these statistics wrong for NaN and for long decimals
+    // Older writers left these statistics wrong for NaN and for long decimals.
     private static final Set<HudiType> PRUNABLE_TYPES = ImmutableSet.of(Scalar.INT, Scalar.LONG, Scalar.DATE, Scalar.STRING);
 
     private final FileBytes bytes;
@@ -271,7 +271,7 @@ public final class OrcFile
                     createOrcDecompressor(source.getId(), compression, bufferSize),
                     footer.getRowsInRowGroup(),
                     DateTimeZone.UTC,
-                    // The oldest version is the one whose statistics are trusted least
+                    // The oldest version is the one whose statistics are trusted least.
                     HiveWriterVersion.ORIGINAL,
                     stripeMetadata,
                     OPTIONS,

@@ -36,7 +36,7 @@ public final class FooterCache
 
     public FooterCache(DataSize maximumSize)
     {
-        // With several segments, each would refuse an entry larger than its share
+        // The cache has one segment, as each of several would refuse an entry larger than its share.
         footers = SafeCaches.buildNonEvictableCache(CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(maximumSize.toBytes())

@@ -49,7 +49,7 @@ import static java.lang.Math.floorMod;
 final class LegacyCalendarFile
         implements ColumnarFile
 {
-    // Spark rebases by tables that were computed once. In these zones the JDK's rules have since departed from those of Spark 3.5
+    // Spark rebases by tables that were computed once. In these zones the JDK's rules have since departed from those of Spark 3.5.
     private static final Pattern REVISED_ZONES = Pattern.compile(
             "Africa/(Blantyre|Bujumbura|Gaborone|Harare|Kigali|Lubumbashi|Lusaka|Maputo|Windhoek)" +
                     "|America/(Asuncion|Chihuahua|Godthab|Matamoros|Nipigon|Nuuk|Ojinaga|Rainy_River|Scoresbysund|Thunder_Bay|Yellowknife)" +
@@ -129,7 +129,7 @@ final class LegacyCalendarFile
         if (type == Scalar.CALENDAR_TIMESTAMP && rebasesInt96) {
             return Optional.of(rebaseTimestamps(MICROSECONDS_PER_SECOND));
         }
-        // Spark never rebases a timestamp without a zone
+        // Spark never rebases a timestamp without a zone.
         if (type instanceof Timestamp timestamp && timestamp.zone() != Timestamp.Zone.LOCAL && rebasesDatesAndInt64) {
             return Optional.of(rebaseTimestamps(LongMath.pow(10, timestamp.precision())));
         }

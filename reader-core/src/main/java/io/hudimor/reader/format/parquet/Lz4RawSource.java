@@ -117,7 +117,7 @@ record Lz4RawSource(ParquetDataSource file, RangeSet<Long> chunks)
     {
         PageHeader header = Util.readPageHeader(input);
         int size = header.getCompressed_page_size();
-        // A version 2 page keeps its levels outside the compressed block
+        // A version 2 page keeps its levels outside the compressed block.
         DataPageHeaderV2 version2 = header.getData_page_header_v2();
         int levels = version2 == null ? 0 : version2.getRepetition_levels_byte_length() + version2.getDefinition_levels_byte_length();
         checkArgument(levels >= 0 && levels <= size && size <= available, "a page does not fit in its column chunk");
@@ -208,7 +208,7 @@ record Lz4RawSource(ParquetDataSource file, RangeSet<Long> chunks)
             @Override
             public void free()
             {
-                // Only a stream that is being closed frees a page unread
+                // Only a stream that is being closed frees a page unread.
                 if (!wasRead || isEmpty()) {
                     closed = true;
                     stored.close();

@@ -32,7 +32,7 @@ import static io.airlift.slice.Slices.wrappedBuffer;
  */
 final class PageDecompressor
 {
-    // The magic, the method, and no optional fields
+    // A plain gzip header has the magic, the method, and no optional fields.
     private static final int PLAIN_HEADER = 0x0008_8B1F;
     private static final int HEADER_BYTES = 10;
     private static final int TRAILER_BYTES = 8;
@@ -47,12 +47,12 @@ final class PageDecompressor
     }
 
     /**
-     * The result is valid until the next call.
+     * Returns the page's content, which is valid until the next call.
      */
     Slice decompress(CompressionCodec codec, Slice page, int size)
     {
         int length = page.length() - HEADER_BYTES - TRAILER_BYTES;
-        // A page can also be several gzip members, which the last one's size gives away
+        // A page can also be several gzip members. The size in its trailer is then only that of the last one.
         if (codec == CompressionCodec.GZIP && inflater != null && length > 0 && page.getInt(0) == PLAIN_HEADER && page.getInt(page.length() - Integer.BYTES) == size) {
             if (buffer.length < size) {
                 buffer = new byte[size + size / 8];

@@ -56,7 +56,7 @@ final class ParquetBatchReader
     private final AggregatedMemoryContext memory = newSimpleAggregatedMemoryContext();
     private final ParquetReader reader;
     private final Optional<KeyColumn> keys;
-    // The rows that the reader has yet to return, in order
+    // These are the rows that the reader has yet to return, in order.
     private final Deque<Rows> remaining = new ArrayDeque<>();
 
     private record Rows(int start, int end) {}

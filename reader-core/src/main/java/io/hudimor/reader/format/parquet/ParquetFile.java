@@ -84,7 +84,7 @@ public final class ParquetFile
     private static final int DOMAIN_COMPACTION_THRESHOLD = 1_000;
 
     private final FileBytes bytes;
-    // A small file is fetched whole, but only if more than a remembered footer is needed
+    // A small file is fetched whole, but only if more than a remembered footer is needed.
     private final Supplier<FileBytes> content;
     private final ParquetReaderOptions options;
     private final Optional<FormatOptions.Prefetch> prefetch;
@@ -258,7 +258,7 @@ public final class ParquetFile
                 matching.clear();
             }
             Optional<String> createdBy = Optional.ofNullable(footer.getFileMetaData().getCreatedBy());
-            // A merge asks for the key first. A predicate could skip pages
+            // A merge asks for the key first. A predicate could skip pages.
             if (domains.isAll() && !read.isEmpty() && read.getFirst().name().equals(MetaColumns.RECORD_KEY) && read.getFirst().field() instanceof PrimitiveField key && key.getType().equals(VARCHAR)) {
                 List<ColumnChunkMetadata> chunks = new ArrayList<>();
                 for (RowGroupInfo group : matching) {

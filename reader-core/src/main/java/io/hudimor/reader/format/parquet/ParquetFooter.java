@@ -57,7 +57,7 @@ import static java.util.Objects.requireNonNullElse;
  */
 record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Optional<String> keyFilter, long metadataBytes)
 {
-    // Hudi keeps its bloom filter in the footer, so Trino's default limit is too low
+    // Hudi keeps its bloom filter in the footer, so Trino's default limit is too low.
     private static final int MAX_BYTES = 256 << 20;
     private static final int MAX_CONFIGURED_BYTES = 1 << 30;
     private static final Slice MAGIC = utf8Slice("PAR1");
@@ -66,6 +66,7 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
     private static final int POSTSCRIPT_BYTES = Integer.BYTES + MAGIC_BYTES;
     private static final String ENCRYPTION = "Parquet encryption";
     private static final String KEY_FILTER = "org.apache.hudi.bloomfilter";
+    // The Thrift objects of one column chunk have no size of their own. This estimate covers them with short statistics.
     private static final int COLUMN_BYTES = 600;
 
     static ParquetFooter read(FileBytes file, ParquetReaderOptions options)
@@ -151,7 +152,7 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
             return Util.readFileMetaData(footer.getInput(), footer.length());
         }
         catch (IOException e) {
-            // Thrift reads an unknown member of an enum as an absent field, and says so only in its message
+            // Thrift reads an unknown member of an enum as an absent field, and says so only in its message.
             if (nullToEmpty(e.getMessage()).contains("Required field 'codec' was not present")) {
                 throw unsupported(file, "an unknown codec");
             }

@@ -65,7 +65,7 @@ final class ParquetTypes
     }
 
     /**
-     * The primitive column at a path of struct fields, passing through the elements of lists and the values of maps.
+     * Returns the primitive column at a path of struct fields, passing through the elements of lists and the values of maps.
      */
     static ColumnIO leaf(ColumnIO column, List<String> path)
     {

@@ -76,7 +76,7 @@ final class PlainTexts
             for (int index = done; index < end; index++) {
                 offsets[index + 1] = addExact(offsets[index], takeLength());
             }
-            // A batch can span pages, and the guess at the rest saves a copy
+            // A batch can span pages, and the guess at the rest saves a copy.
             if (offsets[end] > bytes.length - TextCopier.SLACK) {
                 long rest = min((long) offsets[end] * (count - end) / end, limit);
                 bytes = Arrays.copyOf(bytes, toIntExact(offsets[end] + rest + TextCopier.SLACK));

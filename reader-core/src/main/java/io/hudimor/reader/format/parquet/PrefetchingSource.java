@@ -57,7 +57,7 @@ final class PrefetchingSource
     private final long maxGapBytes;
     private final Executor executor;
     private final NodeMemory.Lease lease;
-    // Started, but not yet needed
+    // These requests have been started, but are not needed yet.
     private final Set<Request> ahead = new HashSet<>();
     private boolean hasRead;
 
