@@ -13,13 +13,10 @@
  */
 package io.hudimor.reader.changes;
 
-import io.airlift.slice.Slices;
-import java.util.AbstractMap;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.hudimor.reader.changes.CommitChangeReader.SliceOpener;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.RowBatch;
@@ -46,6 +43,7 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
 
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +51,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;
 import static io.trino.spi.type.VarcharType.VARCHAR;

@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.merge;
 
-import io.hudimor.reader.table.TableVersion;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -32,6 +30,7 @@ import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.table.TableVersion;
 import io.trino.spi.TrinoException;
 
 import java.io.UncheckedIOException;

@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-import static io.airlift.slice.SizeOf.instanceSize;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
@@ -55,6 +52,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrAfter;
 import static io.hudimor.reader.timeline.InstantTimes.isAtOrBefore;
