@@ -50,6 +50,7 @@ final class HudiConnector
     private final TableCatalog catalog;
     private final TableScans scans;
     private final SystemTables systemTables;
+    private final AggregationPushdown aggregations;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
@@ -64,6 +65,7 @@ final class HudiConnector
             TableCatalog catalog,
             TableScans scans,
             SystemTables systemTables,
+            AggregationPushdown aggregations,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
@@ -76,6 +78,7 @@ final class HudiConnector
         this.catalog = catalog;
         this.scans = scans;
         this.systemTables = systemTables;
+        this.aggregations = aggregations;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
@@ -94,7 +97,7 @@ final class HudiConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables), classLoader);
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables, aggregations), classLoader);
     }
 
     @Override

@@ -13,6 +13,16 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.spi.connector.ConnectorTableProperties;
+import io.trino.spi.connector.AggregationApplicationResult;
+import io.trino.spi.connector.AggregateFunction;
+import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.scan.ScanPlanner;
+import io.hudimor.reader.scan.TableSchema;
+import io.trino.spi.predicate.TupleDomain;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import io.airlift.log.Logger;
 import io.hudimor.plugin.catalog.TableCatalog;
@@ -68,9 +78,11 @@ final class HudiMetadata
     private final OpenTables tables;
     private final TableScans scans;
     private final SystemTables systemTables;
+    private final AggregationPushdown aggregations;
 
-    HudiMetadata(TableCatalog catalog, OpenTables tables, TableScans scans, SystemTables systemTables)
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableScans scans, SystemTables systemTables, AggregationPushdown aggregations)
     {
+        this.aggregations = aggregations;
         this.catalog = catalog;
         this.tables = tables;
         this.scans = scans;
@@ -102,8 +114,8 @@ final class HudiMetadata
             return null;
         }
         Table table = tables.open(session, entry);
-        Scan scan = endVersion.isPresent() ? scans.asOf(session, table, endVersion.get()) : scans.latest(table);
-        return new HudiTableHandle(name, entry.baseFilesOnly(), scan);
+        Scan scan = endVersion.isPresent() ? scans.asOf(session, table, endVersion.get()) : scans.latest(session, table);
+        return HudiTableHandle.of(name, entry.baseFilesOnly(), scan);
     }
 
     @Override
@@ -147,6 +159,9 @@ final class HudiMetadata
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
+        if (column instanceof AggregationPushdown.Answer answer) {
+            return new ColumnMetadata(answer.name(), answer.value().getType());
+        }
         return TableDefinition.describe(((HudiTableHandle) table).scan().schema(), columnOf(column));
     }
 
@@ -198,16 +213,31 @@ final class HudiMetadata
     public void validateScan(ConnectorSession session, ConnectorTableHandle table)
     {
         if (StockSessionProperties.isPartitionFilterRequired(session)) {
-            checkPartitionFilter((HudiTableHandle) table);
+            checkPartitionFilter(session, (HudiTableHandle) table);
         }
     }
 
-    private static void checkPartitionFilter(HudiTableHandle table)
+    private void checkPartitionFilter(ConnectorSession session, HudiTableHandle table)
     {
-        List<String> partitionColumns = table.scan().schema().partitionColumns();
-        if (!partitionColumns.isEmpty() && !table.scan().filtersPartitions()) {
-            throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", partitionColumns)));
+        TableSchema schema = table.scan().schema();
+        ScanPlanner planner = tables.planner(session, table);
+        if (schema.partitionColumns().isEmpty() || planner.prunesPartitions(table.expressionColumns())) {
+            return;
         }
+        Map<String, ColumnHandle> handles = TableDefinition.handlesByName(schema);
+        List<String> pruning = schema.partitionColumns().stream().filter(name -> planner.prunesPartitionsBy(columnOf(requireNonNull(handles.get(name))))).collect(toImmutableList());
+        if (pruning.isEmpty()) {
+            throw new TrinoException(QUERY_REJECTED, "Filter required on %s, but no partition column prunes its folders. Filter on \"$partition\", with partition_pruning_enabled on".formatted(table.name()));
+        }
+        throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", pruning)));
+    }
+
+    @Override
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        TupleDomain<ColumnHandle> predicate = table.isAnswered() ? TupleDomain.all() : table.scan().enforcedFilter().transformKeys(HudiColumnHandle::new);
+        return new ConnectorTableProperties(predicate, Optional.empty(), Optional.empty(), ImmutableList.of());
     }
 
     @Override
@@ -217,6 +247,9 @@ final class HudiMetadata
             return TableStatistics.empty();
         }
         TableStatistics.Builder statistics = TableStatistics.builder();
+        if (((HudiTableHandle) handle).isAnswered()) {
+            return statistics.setRowCount(Estimate.of(1)).build();
+        }
         tables.planner(session, (HudiTableHandle) handle).estimate().ifPresent(estimate -> {
             statistics.setRowCount(Estimate.of(estimate.rows()));
             estimate.columns().forEach((column, values) -> statistics.setColumnStatistics(new HudiColumnHandle(column), values));
@@ -228,11 +261,35 @@ final class HudiMetadata
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle handle, Constraint constraint)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        Scan filtered = table.scan().withFilter(constraint.getSummary().transformKeys(HudiColumnHandle::columnOf));
-        if (filtered.filter().equals(table.scan().filter()) || table.scan().limit().isPresent()) {
+        if (table.isAnswered() || table.scan().limit().isPresent()) {
             return Optional.empty();
         }
-        return Optional.of(new ConstraintApplicationResult<>(table.withScan(filtered), constraint.getSummary(), constraint.getExpression(), false));
+        TableSchema schema = table.scan().schema();
+        Scan scan = table.scan().withFilter(constraint.getSummary().transformKeys(HudiColumnHandle::columnOf));
+        // The expressions themselves come again when splits are made. Until then only a required partition filter needs to know of them.
+        HudiTableHandle filtered = table.withScan(scan).withExpressionsOn(StockSessionProperties.isPartitionFilterRequired(session)
+                ? EvaluatedCondition.columnsOfConjuncts(constraint).collect(toImmutableSet())
+                : ImmutableSet.of());
+        if (filtered.equals(table)) {
+            return Optional.empty();
+        }
+        TupleDomain<ColumnHandle> remaining = constraint.getSummary().filter((column, _) -> !schema.followsFolders(columnOf(column)));
+        return Optional.of(new ConstraintApplicationResult<>(filtered, remaining, constraint.getExpression(), false));
+    }
+
+    @Override
+    public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+            ConnectorSession session,
+            ConnectorTableHandle handle,
+            List<AggregateFunction> aggregates,
+            Map<String, ColumnHandle> assignments,
+            List<List<ColumnHandle>> groupingSets)
+    {
+        HudiTableHandle table = (HudiTableHandle) handle;
+        if (table.isAnswered() || !groupingSets.equals(ImmutableList.of(ImmutableList.of())) || !HudiSessionProperties.isAggregationPushdownEnabled(session)) {
+            return Optional.empty();
+        }
+        return aggregations.apply(session, tables, table, aggregates, assignments);
     }
 
     @Override
@@ -249,7 +306,7 @@ final class HudiMetadata
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle handle, long limit)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        if (!table.scan().filter().isAll() || table.scan().limit().orElse(Long.MAX_VALUE) <= limit) {
+        if (table.isAnswered() || !table.scan().filter().equals(table.scan().enforcedFilter()) || table.scan().limit().orElse(Long.MAX_VALUE) <= limit) {
             return Optional.empty();
         }
         return Optional.of(new LimitApplicationResult<>(table.withScan(table.scan().withLimit(limit)), false, false));

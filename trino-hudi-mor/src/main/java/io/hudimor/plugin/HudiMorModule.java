@@ -67,6 +67,7 @@ final class HudiMorModule
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.Incremental.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.TableChanges.class).in(SINGLETON);
         binder.bind(TableScans.class).in(SINGLETON);
+        binder.bind(AggregationPushdown.class).in(SINGLETON);
 
         binder.bind(SystemTables.class).in(SINGLETON);
         binder.bind(HudiCaches.class).in(SINGLETON);

@@ -61,6 +61,9 @@ final class HudiPageSourceProvider
             DynamicFilter dynamicFilter,
             MemoryContext memory)
     {
+        if (((HudiTableHandle) table).isAnswered()) {
+            return AggregationPushdown.pageSource(columns);
+        }
         return reader.read(
                         fileSystems.create(session),
                         ((HudiTableHandle) table).scan(),

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin;
 
+import java.util.Map;
+
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
@@ -42,6 +44,9 @@ final class HudiSessionProperties
     private static final String VERSION_6_WRITTEN_BY_HUDI_1 = "version_6_written_by_hudi_1";
     private static final String METADATA_TABLE_ENABLED = "metadata_table_enabled";
     private static final String PARTITION_PRUNING_ENABLED = "partition_pruning_enabled";
+    private static final String ROWS_FOLLOW_TIME_FOLDERS = "rows_follow_time_folders";
+    private static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
+    private static final String TIMESTAMPS_WITH_TIME_ZONE = "timestamps_with_time_zone";
     private static final String KEY_PRUNING_ENABLED = "key_pruning_enabled";
     private static final String KEYS_FOLLOW_FIELDS = "keys_follow_fields";
     private static final String TABLE_STATISTICS_ENABLED = "table_statistics_enabled";
@@ -61,6 +66,9 @@ final class HudiSessionProperties
                 .add(booleanProperty(VERSION_6_WRITTEN_BY_HUDI_1, "Merge every table of version 6 by the rules of Hudi 1.x, even if Hudi 0.x created it", config.isVersion6WrittenByHudi1(), false))
                 .add(booleanProperty(METADATA_TABLE_ENABLED, "Find and prune files with the metadata table, where there is one", indexes.isMetadataTableEnabled(), false))
                 .add(booleanProperty(PARTITION_PRUNING_ENABLED, "Skip the partitions whose folders cannot match a filter", indexes.isPartitionPruningEnabled(), false))
+                .add(booleanProperty(ROWS_FOLLOW_TIME_FOLDERS, "Takes each row to lie in the range of time that its folder names", indexes.isRowsFollowTimeFolders(), false))
+                .add(booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Answer min and max from folders, statistics and a few files", indexes.isAggregationPushdownEnabled(), false))
+                .add(booleanProperty(TIMESTAMPS_WITH_TIME_ZONE, "Show zone-adjusted timestamps as timestamp with time zone", config.isTimestampsWithTimeZone(), false))
                 .add(booleanProperty(KEY_PRUNING_ENABLED, "Merge only the keys whose fields match a filter", indexes.isKeyPruningEnabled(), false))
                 .add(booleanProperty(KEYS_FOLLOW_FIELDS, "Declares that every stored record key is spelled from its row's key fields", indexes.isKeysFollowFields(), false))
                 .add(booleanProperty(TABLE_STATISTICS_ENABLED, "Give the optimizer estimates of rows and values", indexes.isTableStatisticsEnabled(), false))
@@ -80,10 +88,10 @@ final class HudiSessionProperties
      *
      * @param baseFilesOnly whether the table's name is a metastore's read-optimized entry
      */
-    static PlanOptions planOptions(ConnectorSession session, boolean baseFilesOnly)
+    static PlanOptions planOptions(ConnectorSession session, boolean baseFilesOnly, Map<String, String> writerProperties)
     {
         boolean withLogs = session.getProperty(QUERY_TYPE, QueryType.class) == QueryType.SNAPSHOT && !baseFilesOnly;
-        return new PlanOptions(pruning(session), withLogs, isMetadataTableEnabled(session), session.getProperty(MAX_SPLIT_SIZE, DataSize.class));
+        return new PlanOptions(pruning(session), withLogs, session.getProperty(METADATA_TABLE_ENABLED, Boolean.class), session.getProperty(MAX_SPLIT_SIZE, DataSize.class), writerProperties);
     }
 
     static TaskOptions taskOptions(ConnectorSession session, ParquetReaderOptions catalogOptions)
@@ -103,9 +111,14 @@ final class HudiSessionProperties
         return session.getProperty(MERGE_CACHE_ENABLED, Boolean.class);
     }
 
-    static boolean isMetadataTableEnabled(ConnectorSession session)
+    static boolean isAggregationPushdownEnabled(ConnectorSession session)
     {
-        return session.getProperty(METADATA_TABLE_ENABLED, Boolean.class);
+        return session.getProperty(AGGREGATION_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    static boolean showsTimeZones(ConnectorSession session)
+    {
+        return session.getProperty(TIMESTAMPS_WITH_TIME_ZONE, Boolean.class);
     }
 
     static boolean isTableStatisticsEnabled(ConnectorSession session)
@@ -122,6 +135,7 @@ final class HudiSessionProperties
     {
         return new Pruning(
                 session.getProperty(PARTITION_PRUNING_ENABLED, Boolean.class),
+                session.getProperty(ROWS_FOLLOW_TIME_FOLDERS, Boolean.class),
                 session.getProperty(KEY_PRUNING_ENABLED, Boolean.class),
                 session.getProperty(KEYS_FOLLOW_FIELDS, Boolean.class));
     }

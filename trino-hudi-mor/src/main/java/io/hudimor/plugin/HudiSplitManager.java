@@ -13,6 +13,13 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.hudimor.reader.scan.RowCondition;
+import io.hudimor.reader.scan.TableColumn;
+import io.trino.spi.connector.FixedSplitSource;
+import java.util.List;
+import java.util.Map;
+
 import com.google.inject.Inject;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.hudimor.plugin.flink.SinkVerdict;
@@ -39,6 +46,7 @@ final class HudiSplitManager
 {
     private final HudiTransactions transactions;
     private final ExecutorService executor;
+    private final ConnectorExpressionEvaluator evaluator;
     private final boolean canCacheMerges;
     private final boolean cachesFiles;
 
@@ -46,12 +54,14 @@ final class HudiSplitManager
     HudiSplitManager(
             HudiTransactions transactions,
             ExecutorService executor,
+            ConnectorExpressionEvaluator evaluator,
             HudiConfig config,
             StorageCredentials credentials,
             Optional<TrinoFileSystemCache> fileCache)
     {
         this.transactions = transactions;
         this.executor = executor;
+        this.evaluator = evaluator;
         this.canCacheMerges = credentials == StorageCredentials.SHARED && config.getMergeCacheSize().toBytes() > 0;
         this.cachesFiles = fileCache.isPresent();
     }
@@ -64,10 +74,17 @@ final class HudiSplitManager
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint)
     {
-        ScanPlanner planner = transactions.tables(transaction).planner(session, (HudiTableHandle) handle);
+        HudiTableHandle table = (HudiTableHandle) handle;
+        if (table.isAnswered()) {
+            return new FixedSplitSource(new AggregationPushdown.AnswerSplit());
+        }
+        ScanPlanner planner = transactions.tables(transaction).planner(session, table);
+        List<RowCondition> conditions = EvaluatedCondition.of(evaluator, session, constraint);
+        Map<TableColumn, Set<String>> lowerCase = LowerCaseConditions.of(constraint);
         return new HudiSplitSource(
                 planner,
-                LowerCaseConditions.of(constraint),
+                dynamicFilter -> planner.plan(dynamicFilter, conditions, lowerCase),
+                new LimitPacing(table.scan().limit()),
                 StockSessionProperties.splitPolicy(session),
                 new SplitAffinity(canCacheMerges && isMergeCacheEnabled(session), cachesFiles),
                 HudiSessionProperties.dynamicFilteringWaitTimeout(session),

@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import static java.util.concurrent.CompletableFuture.runAsync;
+import java.util.function.Function;
+import static java.lang.Math.max;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.airlift.units.Duration;
@@ -52,7 +56,8 @@ final class HudiSplitSource
         implements ConnectorSplitSource
 {
     private final ScanPlanner planner;
-    private final Map<TableColumn, Set<String>> lowerCase;
+    private final Function<TupleDomain<TableColumn>, List<TaskBatch>> plan;
+    private final LimitPacing pacing;
     private final SplitPolicy policy;
     private final SplitAffinity affinity;
     private final Duration dynamicFilterWait;
@@ -62,13 +67,25 @@ final class HudiSplitSource
     private final Deque<CompletableFuture<List<ScanTask>>> running = new ArrayDeque<>();
     private final Deque<ScanTask> ready = new ArrayDeque<>();
     private long nextBatchNanos = System.nanoTime();
+    private TupleDomain<TableColumn> appliedFilter = TupleDomain.all();
     private boolean planned;
     private boolean closed;
 
-    HudiSplitSource(ScanPlanner planner, Map<TableColumn, Set<String>> lowerCase, SplitPolicy policy, SplitAffinity affinity, Duration dynamicFilterWait, Executor executor)
+    /**
+     * @param plan starts the planner, given the dynamic filter
+     */
+    HudiSplitSource(
+            ScanPlanner planner,
+            Function<TupleDomain<TableColumn>, List<TaskBatch>> plan,
+            LimitPacing pacing,
+            SplitPolicy policy,
+            SplitAffinity affinity,
+            Duration dynamicFilterWait,
+            Executor executor)
     {
         this.planner = planner;
-        this.lowerCase = ImmutableMap.copyOf(lowerCase);
+        this.plan = plan;
+        this.pacing = pacing;
         this.policy = policy;
         this.affinity = affinity;
         this.dynamicFilterWait = dynamicFilterWait;
@@ -89,15 +106,19 @@ final class HudiSplitSource
     private synchronized CompletableFuture<List<ConnectorSplit>> nextBatch(int requested, DynamicFilterSnapshot dynamicFilter)
     {
         int maxSize = policy.batchSize(requested);
-        long pause = nextBatchNanos - System.nanoTime();
-        if (pause > 0) {
-            return supplyAsync(() -> next(maxSize), delayedExecutor(pause, NANOSECONDS, executor)).thenCompose(identity());
+        TupleDomain<TableColumn> filter = dynamicFilter.currentPredicate().transformKeys(HudiColumnHandle::columnOf);
+        boolean isNewFilter = !filter.equals(appliedFilter);
+        appliedFilter = filter;
+        if (!planned && !closed) {
+            return supplyAsync(() -> plan.apply(filter), executor).thenCompose(batches -> start(batches, maxSize));
         }
-        if (planned || closed) {
+        long pause = nextBatchNanos - System.nanoTime();
+        if (pause <= 0 && !isNewFilter) {
             return next(maxSize);
         }
-        TupleDomain<TableColumn> filter = dynamicFilter.currentPredicate().transformKeys(HudiColumnHandle::columnOf);
-        return supplyAsync(() -> planner.plan(filter, lowerCase), executor).thenCompose(batches -> start(batches, maxSize));
+        // A new filter can make the planner read a sample, which must not happen on the engine's thread.
+        Runnable narrow = isNewFilter ? () -> planner.narrow(filter) : () -> {};
+        return runAsync(narrow, delayedExecutor(pause, NANOSECONDS, executor)).thenCompose(_ -> next(maxSize));
     }
 
     private synchronized CompletableFuture<List<ConnectorSplit>> start(List<TaskBatch> batches, int maxSize)
@@ -123,9 +144,9 @@ final class HudiSplitSource
         if (ready.isEmpty() && !running.isEmpty()) {
             return running.getFirst().thenComposeAsync(_ -> next(maxSize), executor);
         }
-        int size = min(maxSize, ready.size());
-        nextBatchNanos = System.nanoTime() + policy.pauseNanos(size);
-        return completedFuture(Stream.generate(ready::removeFirst).limit(size).map(this::toSplit).collect(toImmutableList()));
+        List<ConnectorSplit> splits = pacing.take(ready, maxSize).stream().filter(planner::isStillWanted).map(this::toSplit).collect(toImmutableList());
+        nextBatchNanos = System.nanoTime() + max(policy.pauseNanos(splits.size()), pacing.startPause());
+        return completedFuture(splits);
     }
 
     private ConnectorSplit toSplit(ScanTask task)

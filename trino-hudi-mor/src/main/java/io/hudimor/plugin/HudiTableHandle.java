@@ -13,19 +13,45 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.TableColumn;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
+import java.util.Set;
 
 /**
  * @param baseFilesOnly whether the name is a metastore's read-optimized entry
+ * @param expressionColumns the columns of each conjunct of the filter that the scan's own filter cannot express
+ * @param isAnswered whether the scan stands for one row of values that {@link AggregationPushdown} has found
  */
-public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Scan scan)
+public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Scan scan, Set<Set<TableColumn>> expressionColumns, boolean isAnswered)
         implements ConnectorTableHandle
 {
+    public HudiTableHandle
+    {
+        expressionColumns = ImmutableSet.copyOf(expressionColumns);
+    }
+
+    static HudiTableHandle of(SchemaTableName name, boolean baseFilesOnly, Scan scan)
+    {
+        return new HudiTableHandle(name, baseFilesOnly, scan, ImmutableSet.of(), false);
+    }
+
     HudiTableHandle withScan(Scan newScan)
     {
-        return new HudiTableHandle(name, baseFilesOnly, newScan);
+        return new HudiTableHandle(name, baseFilesOnly, newScan, expressionColumns, isAnswered);
+    }
+
+    HudiTableHandle withExpressionsOn(Set<Set<TableColumn>> columns)
+    {
+        return new HudiTableHandle(name, baseFilesOnly, scan, Sets.union(expressionColumns, columns), isAnswered);
+    }
+
+    HudiTableHandle withAnswer()
+    {
+        return new HudiTableHandle(name, baseFilesOnly, scan, expressionColumns, true);
     }
 
     @Override
@@ -36,6 +62,9 @@ public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Scan 
             text.append(" read-optimized");
         }
         scan.describe().forEach(trait -> text.append(' ').append(trait));
+        if (isAnswered) {
+            text.append(" answered from metadata");
+        }
         return text.toString();
     }
 }

@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import java.util.List;
+
 import com.google.inject.Inject;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.reader.scan.HudiReader;
@@ -30,12 +34,14 @@ final class HudiTransactions
     private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
     private final HudiReader reader;
+    private final List<BucketIndex> bucketIndexes;
     private final long maxEntries;
     private final Map<ConnectorTransactionHandle, OpenTables> transactions = new ConcurrentHashMap<>();
 
     @Inject
-    HudiTransactions(TableCatalog catalog, TrinoFileSystemFactory fileSystems, HudiReader reader, StockConfig config)
+    HudiTransactions(TableCatalog catalog, TrinoFileSystemFactory fileSystems, HudiReader reader, IndexConfig indexes, StockConfig config)
     {
+        this.bucketIndexes = indexes.getBucketIndexes().stream().map(BucketIndex::parse).collect(toImmutableList());
         this.catalog = catalog;
         this.fileSystems = fileSystems;
         this.reader = reader;
@@ -45,7 +51,7 @@ final class HudiTransactions
     ConnectorTransactionHandle begin()
     {
         HudiTransactionHandle transaction = new HudiTransactionHandle(UUID.randomUUID());
-        transactions.put(transaction, new OpenTables(catalog, fileSystems, reader.beginTransaction(), maxEntries));
+        transactions.put(transaction, new OpenTables(catalog, fileSystems, reader.beginTransaction(), bucketIndexes, maxEntries));
         return transaction;
     }
 

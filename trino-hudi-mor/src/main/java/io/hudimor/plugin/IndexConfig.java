@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
@@ -28,6 +31,9 @@ public final class IndexConfig
 
     private boolean metadataTableEnabled = true;
     private boolean partitionPruningEnabled = true;
+    private boolean rowsFollowTimeFolders = true;
+    private boolean aggregationPushdownEnabled = true;
+    private List<String> bucketIndexes = ImmutableList.of();
     private boolean keyPruningEnabled = true;
     private boolean keysFollowFields;
     private boolean tableStatisticsEnabled = true;
@@ -58,6 +64,46 @@ public final class IndexConfig
     public IndexConfig setPartitionPruningEnabled(boolean partitionPruningEnabled)
     {
         this.partitionPruningEnabled = partitionPruningEnabled;
+        return this;
+    }
+
+    public boolean isRowsFollowTimeFolders()
+    {
+        return rowsFollowTimeFolders;
+    }
+
+    @Config("hudi.rows-follow-time-folders")
+    @ConfigDescription("Takes each row to lie in the range of time that its folder names, so that the folders of a timestamp key generator prune")
+    public IndexConfig setRowsFollowTimeFolders(boolean rowsFollowTimeFolders)
+    {
+        this.rowsFollowTimeFolders = rowsFollowTimeFolders;
+        return this;
+    }
+
+    public boolean isAggregationPushdownEnabled()
+    {
+        return aggregationPushdownEnabled;
+    }
+
+    @Config("hudi.aggregation-pushdown-enabled")
+    @ConfigDescription("Answer min and max from folders, statistics and a few files")
+    public IndexConfig setAggregationPushdownEnabled(boolean aggregationPushdownEnabled)
+    {
+        this.aggregationPushdownEnabled = aggregationPushdownEnabled;
+        return this;
+    }
+
+    @NotNull
+    public List<String> getBucketIndexes()
+    {
+        return bucketIndexes;
+    }
+
+    @Config("hudi.bucket-indexes")
+    @ConfigDescription("Tables with a bucket index, each as schema.table=buckets or schema.table=buckets:field+field")
+    public IndexConfig setBucketIndexes(List<String> bucketIndexes)
+    {
+        this.bucketIndexes = ImmutableList.copyOf(bucketIndexes);
         return this;
     }
 

@@ -13,6 +13,11 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.scan.PlanOptions;
+import java.util.List;
+import java.util.Map;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
@@ -45,10 +50,12 @@ final class OpenTables
     private final TableCatalog catalog;
     private final TrinoFileSystemFactory fileSystems;
     private final Transaction transaction;
+    private final List<BucketIndex> bucketIndexes;
     private final Cache<SchemaTableName, Optional<TableEntry>> entries;
 
-    OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, Transaction transaction, long maxEntries)
+    OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, Transaction transaction, List<BucketIndex> bucketIndexes, long maxEntries)
     {
+        this.bucketIndexes = bucketIndexes;
         this.catalog = catalog;
         this.fileSystems = fileSystems;
         this.transaction = transaction;
@@ -76,7 +83,17 @@ final class OpenTables
     ScanPlanner planner(ConnectorSession session, HudiTableHandle handle)
     {
         Table table = transaction.open(folder(session, handle.scan().location())).orElseThrow(() -> new TableNotFoundException(handle.name()));
-        return table.planner(handle.scan(), HudiSessionProperties.planOptions(session, handle.baseFilesOnly()));
+        return table.planner(handle.scan(), planOptions(session, handle.name(), handle.baseFilesOnly()));
+    }
+
+    PlanOptions planOptions(ConnectorSession session, SchemaTableName name, boolean baseFilesOnly)
+    {
+        Map<String, String> writerProperties = bucketIndexes.stream()
+                .filter(index -> index.table().equals(name))
+                .findFirst()
+                .map(index -> PlanOptions.bucketIndex(index.count(), index.hashFields()))
+                .orElseGet(() -> find(session, name).map(TableEntry::parameters).orElse(ImmutableMap.of()));
+        return HudiSessionProperties.planOptions(session, baseFilesOnly, writerProperties);
     }
 
     TableFolder folder(ConnectorSession session, Location location)

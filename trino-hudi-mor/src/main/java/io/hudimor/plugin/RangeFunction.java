@@ -143,7 +143,7 @@ abstract sealed class RangeFunction
         OpenTables tables = transactions.tables(transaction);
         TableEntry entry = tables.find(session, name).orElseThrow(() -> new TableNotFoundException(name));
         Table table = tables.open(session, entry);
-        Scan latest = scans.latest(table);
+        Scan latest = scans.latest(session, table);
         TableSchema schema = latest.schema();
         List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, schema).getColumns());
         shown.removeIf(ColumnMetadata::isHidden);
@@ -165,7 +165,7 @@ abstract sealed class RangeFunction
         }
         return TableFunctionAnalysis.builder()
                 .returnedType(new Descriptor(shown.stream().map(column -> new Descriptor.Field(column.getName(), Optional.of(column.getType()))).collect(toImmutableList())))
-                .handle(new Handle(new HudiTableHandle(name, false, scan), ImmutableList.copyOf(handles)))
+                .handle(new Handle(HudiTableHandle.of(name, false, scan), ImmutableList.copyOf(handles)))
                 .build();
     }
 

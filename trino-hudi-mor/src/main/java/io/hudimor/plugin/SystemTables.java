@@ -13,6 +13,7 @@
  */
 package io.hudimor.plugin;
 
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -65,7 +66,7 @@ final class SystemTables
             return Optional.empty();
         }
         return tables.find(session, tableName)
-                .map(entry -> new TableReport.Subject(session, entry, tables.folder(session, entry.location()), () -> tables.open(session, entry), () -> HudiSessionProperties.isMetadataTableEnabled(session)))
+                .map(entry -> new TableReport.Subject(session, entry, tables.folder(session, entry.location()), () -> tables.open(session, entry), () -> tables.planOptions(session, tableName, false)))
                 .map(subject -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, subject), getClass().getClassLoader()));
     }
 

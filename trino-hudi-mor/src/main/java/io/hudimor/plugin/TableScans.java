@@ -47,18 +47,16 @@ import static java.lang.Math.floorDiv;
 final class TableScans
 {
     private final ZoneId writerZone;
-    private final boolean showsTimeZones;
 
     @Inject
     TableScans(HudiConfig config)
     {
         writerZone = config.getTimelineTimeZone();
-        showsTimeZones = config.isTimestampsWithTimeZone();
     }
 
-    Scan latest(Table table)
+    Scan latest(ConnectorSession session, Table table)
     {
-        return table.snapshot().showingTimeZones(showsTimeZones);
+        return table.snapshot().showingTimeZones(HudiSessionProperties.showsTimeZones(session));
     }
 
     Scan asOf(ConnectorSession session, Table table, ConnectorTableVersion version)
@@ -67,7 +65,7 @@ final class TableScans
             case TARGET_ID -> table.asOf(instant(version));
             case TEMPORAL -> table.asOf(time(session.getTimeZoneKey().getZoneId(), version), writerZone);
         };
-        return scan.showingTimeZones(showsTimeZones);
+        return scan.showingTimeZones(HudiSessionProperties.showsTimeZones(session));
     }
 
     private static String instant(ConnectorTableVersion version)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableList;
+
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.scan.HudiReader;
@@ -68,13 +70,13 @@ final class TestContextClassLoader
                 new ReaderMemory(),
                 directExecutor());
         WatchedFileSystem storage = new WatchedFileSystem(path -> path);
-        Pruning pruning = new Pruning(true, true, false);
+        Pruning pruning = new Pruning(true, true, true, false);
         List<ClassLoader> loaders = new ArrayList<>();
 
         try (Transaction transaction = reader.beginTransaction()) {
             Table table = transaction.open(new TableFolder(storage.fileSystem(), Location.of("local://" + SharedTrino.scratchCopy("v9_cow")))).orElseThrow();
             Scan scan = table.snapshot();
-            ScanTask task = table.planner(scan, new PlanOptions(pruning, true, false, size)).plan(TupleDomain.all(), ImmutableMap.of()).getFirst().plan().getFirst();
+            ScanTask task = table.planner(scan, new PlanOptions(pruning, true, false, size, ImmutableMap.of())).plan(TupleDomain.all(), ImmutableList.of(), ImmutableMap.of()).getFirst().plan().getFirst();
             TaskOptions options = new TaskOptions(pruning, true, false, true, "query", size, ParquetReaderOptions.defaultOptions());
             TaskReader rows = reader.read(storage.fileSystem(), scan, task, scan.schema().columns(), TupleDomain.all(), options).orElseThrow();
             try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ClassLoader.getPlatformClassLoader());

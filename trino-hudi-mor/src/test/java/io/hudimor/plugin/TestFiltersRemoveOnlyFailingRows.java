@@ -42,13 +42,13 @@ final class TestFiltersRemoveOnlyFailingRows
 {
     private static final int PREDICATES = Integer.getInteger("hudimor.predicates", 4);
     private static final Pattern COMPARABLE = Pattern.compile("integer|bigint|varchar|date|boolean|(timestamp|decimal)\\([\\d, ]+\\)");
-    private static final List<String> SWITCHES = ImmutableList.of("merge_cache_enabled", "metadata_table_enabled", "partition_pruning_enabled", "key_pruning_enabled");
+    private static final List<String> SWITCHES = ImmutableList.of("merge_cache_enabled", "metadata_table_enabled", "partition_pruning_enabled", "rows_follow_time_folders", "key_pruning_enabled");
     private static final String INDEXES = "hoodie.table.metadata.partitions";
 
     /**
      * @param literals the values that the snapshot or the base files hold
      */
-    private record Column(String name, List<String> literals, boolean isKeyOrPartition) {}
+    private record Column(String name, String type, List<String> literals, boolean isKeyOrPartition) {}
 
     static Stream<CorpusTable> withIndexes()
     {
@@ -89,6 +89,7 @@ final class TestFiltersRemoveOnlyFailingRows
 
     private static void assertLaw(List<Column> columns, String source, Random random, Supplier<SqlClient> clients)
     {
+        assertExtremes(columns, source, random, clients.get());
         List<String> predicates = Stream.generate(() -> predicate(random, columns, 2)).limit(PREDICATES).toList();
         String names = columns.stream().map(Column::name).collect(joining(", "));
         // A predicate in the select list reaches no connector
@@ -101,6 +102,16 @@ final class TestFiltersRemoveOnlyFailingRows
                     .as("%s %s", sql, client.session())
                     .isEqualTo(texts(all.stream().filter(row -> row.get(channel).asBoolean()), columns.size()));
         }
+    }
+
+    private static void assertExtremes(List<Column> columns, String source, Random random, SqlClient client)
+    {
+        List<Column> special = columns.stream().filter(Column::isKeyOrPartition).toList();
+        Column filtered = pick(random, special.isEmpty() ? columns : special);
+        String condition = random.nextBoolean() ? "true" : filtered.name() + " >= " + pick(random, filtered.literals());
+        List<Column> numbers = columns.stream().filter(column -> column.isKeyOrPartition() || !column.type().equals("varchar")).toList();
+        String sql = "SELECT min(%1$s), max(%1$s) FROM %2$s WHERE %3$s".formatted(pick(random, numbers.isEmpty() ? columns : numbers).name(), source, condition);
+        assertThat(client.query(sql).lines()).as("%s %s", sql, client.session()).isEqualTo(client.with("aggregation_pushdown_enabled=false").query(sql).lines());
     }
 
     private static List<String> texts(Stream<JsonNode> rows, int columns)
@@ -116,7 +127,21 @@ final class TestFiltersRemoveOnlyFailingRows
         List<Column> special = columns.stream().filter(Column::isKeyOrPartition).toList();
         Column column = pick(random, special.isEmpty() || random.nextBoolean() ? columns : special);
         String test = pick(random, ImmutableList.of("= %s", "= %s", "= %s", "IN (%s, %s)", "< %s", ">= %s", "BETWEEN %s AND %s", "<> %s", "NOT IN (%s, %s)", "IS NULL", "IS NOT NULL"));
-        return column.name() + " " + test.formatted(pick(random, column.literals()), pick(random, column.literals()));
+        String function = column.isKeyOrPartition() && random.nextBoolean() ? function(random, column.type()) : "%s";
+        return function.formatted(column.name()) + " " + test.formatted(function.formatted(pick(random, column.literals())), function.formatted(pick(random, column.literals())));
+    }
+
+    /**
+     * Returns an expression that the engine cannot turn into ranges of the column's values.
+     */
+    private static String function(Random random, String type)
+    {
+        return pick(random, switch (type.replaceFirst("\\(.*", "")) {
+            case "varchar" -> ImmutableList.of("reverse(%s)", "length(%s)", "upper(%s)", "(%s LIKE '%%/%%')", "try_cast(%s AS date)", "coalesce(%s, '')", "CASE WHEN %s < 'b' THEN 1 END");
+            case "date", "timestamp" -> ImmutableList.of("day(%s)", "month(%s)", "date(%s)", "date_format(%s, '%%Y%%m%%d')", "coalesce(day_of_week(%s), 0)");
+            case "integer", "bigint" -> ImmutableList.of("(%s %% 2)", "CAST(%s AS varchar)", "coalesce(%s, 2)");
+            default -> ImmutableList.of("CAST(%s AS varchar)");
+        });
     }
 
     private static List<Column> columns(CorpusTable table)
@@ -138,7 +163,7 @@ final class TestFiltersRemoveOnlyFailingRows
                     .sorted()
                     .toList();
             if (COMPARABLE.matcher(type).matches() && !literals.isEmpty() && !name.matches("_hoodie_(commit_seqno|file_name)")) {
-                columns.add(new Column(CorpusTable.quote(name), literals, special.stream().anyMatch(name::equalsIgnoreCase)));
+                columns.add(new Column(CorpusTable.quote(name), type, literals, special.stream().anyMatch(name::equalsIgnoreCase)));
             }
         }
         return columns;

@@ -144,6 +144,27 @@ final class TestIndexes
     }
 
     @Test
+    void testColumnStatsOfNestedFieldsAndZonedTimestamps()
+    {
+        String table = "v9_mdt_nested_stats";
+        assertThat(select("id", table, "parcel.weight = 1000", "1")).containsEntry("slicesKept", 1L);
+        assertThat(select("id", table, "parcel.weight = 70", "7")).containsEntry("slicesKept", 2L);
+        select("id", table, "parcel.weight IS NULL", "11");
+
+        SqlClient.Result zoned = SQL.with("timestamps_with_time_zone=true").query("SELECT id FROM %s WHERE seen = TIMESTAMP '2024-01-05 09:00:00 +09:00'".formatted(table));
+        assertThat(zoned.onlyValue()).isEqualTo("4");
+        assertThat(SharedTrino.counters(zoned)).containsEntry("slicesKept", 1L);
+    }
+
+    @Test
+    void testColumnStatsOfAnEarlierVersion()
+    {
+        String version = "v9_mdt_nested_stats FOR VERSION AS OF '%s'".formatted(Commit.of("corpus.v9_mdt_nested_stats").getFirst().time());
+        assertThat(select("id", version, "parcel.weight = 10", "1")).containsEntry("slicesPrunedByColumnStats", 3L);
+        assertThat(select("id", version, "parcel.weight = 70", "7")).containsEntry("slicesKept", 1L);
+    }
+
+    @Test
     void testPartitionStats()
     {
         String table = "v9_mdt_column_stats";
@@ -195,8 +216,9 @@ final class TestIndexes
         String table = nameOf(scratchCopy("v9_mdt_secondary_index"));
         SQL.query("DESCRIBE " + table);
         List<WatchedFileSystem.Call> calls = SharedTrino.STORAGE.callsOf(() -> assertThat(select("owner", table, "id = 60", "8000"))
-                .containsEntry("slicesPrunedByRecordIndex", 2L)
-                .containsEntry("slicesProbed", 5L));
+                .containsEntry("slicesPrunedByRecordIndex", 7L)
+                .containsEntry("slicesProbed", 0L));
+        assertThat(calls.stream().map(WatchedFileSystem.Call::path).filter(path -> !path.contains("/.hoodie/") && path.contains(".log."))).allMatch(path -> path.contains("z2"));
         assertThat(calls.stream().map(WatchedFileSystem.Call::path).filter(path -> path.endsWith(".parquet")).distinct()).singleElement().asString().contains("z2");
     }
 
@@ -225,18 +247,18 @@ final class TestIndexes
     void testCompositeKey()
     {
         String table = "v6_key_composite";
-        assertThat(select("n", table, "code = 'a,serial:1' AND serial = -9000000000 AND rate = 0", "3")).containsEntry("slicesProbed", 1L);
-        assertThat(select("n", table, "code = '' AND serial = 4 AND rate = -2", "4")).containsEntry("slicesProbed", 1L);
+        assertThat(select("n", table, "code = 'a,serial:1' AND serial = -9000000000 AND rate = 0", "3")).containsEntry("slicesPrunedByRecordIndex", 1L);
+        assertThat(select("n", table, "code = '' AND serial = 4 AND rate = -2", "4")).containsEntry("slicesPrunedByRecordIndex", 1L);
         select("n", table, "code IS NULL AND serial = 4 AND rate = -2", "5");
     }
 
     @Test
     void testSecondaryIndex()
     {
-        assertThat(select("id", "v9_mdt_secondary_index", "owner = 8000", "60")).containsEntry("slicesPrunedBySecondaryIndex", 2L);
+        assertThat(select("id", "v9_mdt_secondary_index", "owner = 8000", "60")).containsEntry("slicesPrunedBySecondaryIndex", 7L).containsEntry("slicesKept", 1L);
         select("id", "v9_mdt_secondary_index", "owner = 30", "40", "110", "180");
         // Version 1 routes by the whole entry. The value has the separator in it
-        assertThat(select("id", "v8_mdt_indexes", "plate = 'Ab$050'", "50", "170")).containsEntry("slicesPrunedBySecondaryIndex", 2L);
+        assertThat(select("id", "v8_mdt_indexes", "plate = 'Ab$050'", "50", "170")).containsEntry("slicesPrunedBySecondaryIndex", 6L);
         // Of two indexes on one table, Hudi has updated only one
         assertThat(select("id", "v9_mdt_record_index", "points IN (900, 9000)", "k150", "k900")).containsEntry("slicesPrunedBySecondaryIndex", 0L);
     }
@@ -280,7 +302,7 @@ final class TestIndexes
         assertThat(SharedTrino.counters(SQL.query("SELECT owner FROM v9_mdt_secondary_index WHERE id = 60")))
                 .containsEntry("slicesPrunedByRecordIndex", 0L)
                 .containsEntry("slicesProbed", 0L);
-        assertThat(SharedTrino.counters(SQL.query("SELECT owner FROM v9_mdt_secondary_index WHERE _hoodie_record_key = '60'"))).containsEntry("slicesPrunedByRecordIndex", 2L);
+        assertThat(SharedTrino.counters(SQL.query("SELECT owner FROM v9_mdt_secondary_index WHERE _hoodie_record_key = '60'"))).containsEntry("slicesPrunedByRecordIndex", 7L);
     }
 
     @Test
@@ -344,7 +366,7 @@ final class TestIndexes
                 JOIN (SELECT id + 57 AS id FROM v9_mdt_column_stats WHERE qty = 1000) k ON t.id = k.id
                 """);
         assertThat(result.onlyValue()).isEqualTo("8000");
-        assertThat(SharedTrino.counters(result)).containsEntry("slicesPrunedByRecordIndex", 2L).containsEntry("slicesProbed", 5L);
+        assertThat(SharedTrino.counters(result)).containsEntry("slicesPrunedByRecordIndex", 7L).containsEntry("slicesKept", 1L);
     }
 
     @Test

@@ -72,6 +72,17 @@ final class TestRangeFunctions
     }
 
     @Test
+    void testRunOfCommitsIsOneSplitThatReadsEachFileOnce()
+    {
+        String sql = "SELECT * FROM %s WHERE city = 'oslo'".formatted(changes(PRICES, Commit.of(PRICES).getFirst().checkpoint()));
+        assertThat(counters(UNCACHED.query(sql))).containsEntry("slicesKept", 1L).containsEntry("slicesCompared", 3L);
+        assertThat(SharedTrino.STORAGE.callsOf(() -> UNCACHED.query(sql)))
+                .filteredOn(call -> call.method().startsWith("read") && call.path().contains("city=oslo"))
+                .hasSize(4)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void testPredicatesKeepTheChangeType()
     {
         String sql = "SELECT _change_type FROM %s WHERE ".formatted(changes(PRICES, "earliest"));

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.changes;
 
+import io.hudimor.reader.read.HeldSlice;
+import io.trino.spi.predicate.Domain;
+
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.merge.ChangeType;
 import io.hudimor.reader.merge.SpillStore;
@@ -51,13 +54,24 @@ public final class CommitChangeReader
     private final Storage storage;
     private final ChangeScan scan;
     private final ReadOptions options;
-    private final ReadMetrics metrics = new ReadMetrics();
+    private final ReadMetrics metrics;
+    private final Optional<HeldSlice> held;
     private final NodeMemory.Lease lease;
     private final Deque<RowSource> sources = new ArrayDeque<>();
     private boolean started;
 
     public CommitChangeReader(SliceReaders readers, Storage storage, ChangeScan scan, ReadOptions options)
     {
+        this(readers, storage, scan, options, Optional.empty(), new ReadMetrics());
+    }
+
+    /**
+     * @param held has both versions of the change, and is ready
+     */
+    public CommitChangeReader(SliceReaders readers, Storage storage, ChangeScan scan, ReadOptions options, Optional<HeldSlice> held, ReadMetrics metrics)
+    {
+        this.held = held;
+        this.metrics = metrics;
         this.readers = requireNonNull(readers, "readers is null");
         this.storage = requireNonNull(storage, "storage is null");
         this.scan = requireNonNull(scan, "scan is null");
@@ -95,12 +109,22 @@ public final class CommitChangeReader
         }
         metrics.add(Counter.SLICES_COMPARED, 1);
         SpillStore spill = readers.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
-        return ImmutableList.of(new SliceDiff(scan, this::open, files.name(), options, budget, spill));
+        if (held.isEmpty()) {
+            return ImmutableList.of(new SliceDiff(scan, this::open, Optional.empty(), files.name(), options, budget, spill));
+        }
+        Optional<Domain> keys = held.get().changedKeys(change.before().orElseThrow().visible(), change.after().orElseThrow().visible());
+        SliceOpener versions = (version, columns, predicate) -> held.get().open(sliceScan(version, columns, predicate), keys, metrics);
+        return ImmutableList.of(new SliceDiff(scan, versions, keys, files.name(), options, budget, spill));
     }
 
     private RowSource open(Version version, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate)
     {
-        return readers.open(storage, new SliceScan(scan.table(), version.visible(), version.slice(), scan.part(), columns, predicate, TupleDomain.all()), options, metrics);
+        return readers.open(storage, sliceScan(version, columns, predicate), options, metrics);
+    }
+
+    private SliceScan sliceScan(Version version, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate)
+    {
+        return new SliceScan(scan.table(), version.visible(), version.slice(), scan.part(), columns, predicate, TupleDomain.all());
     }
 
     @Override

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.changes;
 
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.schema.DomainFilter;
+import io.trino.spi.predicate.Domain;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -55,13 +59,20 @@ final class SliceDiff
     private final RowSource after;
     private final RowComparison comparison;
     private final PageMapping toColumns;
+    private final Optional<DomainFilter> onlyKeys;
+    private final int keyChannel;
 
-    SliceDiff(ChangeScan scan, SliceOpener slices, String name, ReadOptions options, long budgetBytes, SpillStore spill)
+    /**
+     * @param onlyKeys the stored keys to compare, if no other row can differ
+     */
+    SliceDiff(ChangeScan scan, SliceOpener slices, Optional<Domain> onlyKeys, String name, ReadOptions options, long budgetBytes, SpillStore spill)
     {
         this.name = name;
         this.options = options;
         List<ScanColumn> key = keyColumns(scan);
         List<ScanColumn> read = ImmutableSet.<ScanColumn>builder().addAll(scan.tableColumns()).addAll(key).build().asList();
+        this.onlyKeys = onlyKeys.map(DomainFilter::new);
+        this.keyChannel = read.indexOf(key.getFirst());
         // A condition on any other column could hide one image of an update, and the other would pass for an insert or a delete.
         TupleDomain<ScanColumn> predicate = RowFilter.ofKeys(scan.table(), scan.predicate()).predicate();
         this.before = slices.open(scan.change().before().orElseThrow(), read, predicate);
@@ -97,7 +108,11 @@ final class SliceDiff
         RowSource rows = rows(side);
         SourcePage page = rows.nextPage();
         if (page != null) {
-            comparison.add(side, page.getPage());
+            RowBatch batch = new RowBatch(page, 0);
+            onlyKeys.ifPresent(keys -> batch.retainMatches(keyChannel, keys));
+            if (batch.size() > 0) {
+                comparison.add(side, page.getPage());
+            }
         }
         else if (rows.isFinished()) {
             rows.close();

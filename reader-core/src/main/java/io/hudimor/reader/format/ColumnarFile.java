@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format;
 
+import java.util.OptionalLong;
+
 import io.airlift.slice.Slice;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;
@@ -53,6 +55,12 @@ public interface ColumnarFile
      */
     record Bounds(long minimum, long maximum) {}
 
+    /**
+     * @param values counts the nulls too
+     * @param distinct is known where a dictionary holds all the values
+     */
+    record ValueCounts(long values, long nulls, OptionalLong distinct) {}
+
     String name();
 
     long length();
@@ -73,6 +81,14 @@ public interface ColumnarFile
     }
 
     default Optional<Slice> metadata(String key)
+    {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the counts of a column in one row group, for estimates. It may cost a request.
+     */
+    default Optional<ValueCounts> counts(RowGroup rowGroup, ScanColumn column)
     {
         return Optional.empty();
     }

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.format;
 
+import io.hudimor.reader.schema.DomainFilter;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
+
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +102,23 @@ public final class RowBatch
             count += test.test(position) ? 1 : 0;
         }
         return count == positions.length ? positions : Arrays.copyOf(positions, count);
+    }
+
+    /**
+     * Drops the rows whose value in one channel fails a filter.
+     */
+    public void retainMatches(int channel, DomainFilter filter)
+    {
+        if (size() == 0) {
+            return;
+        }
+        Block block = page.getBlock(channel);
+        if (!(block instanceof RunLengthEncodedBlock)) {
+            retain(positionsWhere(position -> filter.matches(block, position)));
+        }
+        else if (!filter.matches(block, 0)) {
+            retain(new int[0]);
+        }
     }
 
     /**

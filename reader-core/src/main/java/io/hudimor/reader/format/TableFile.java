@@ -68,6 +68,11 @@ public final class TableFile
         return reader.mapping(projection::toTable);
     }
 
+    public Optional<ColumnarFile.ValueCounts> counts(RowGroup rowGroup, ScanColumn column)
+    {
+        return projection.storedColumn(column).flatMap(stored -> file.counts(rowGroup, stored));
+    }
+
     /**
      * Returns a row group's bounds in the table's values, for a column of whole numbers, dates or timestamps.
      */

@@ -68,6 +68,18 @@ public final class ActiveWrites
     }
 
     /**
+     * Says whether the commits prove that a slice's logs hold only keys which an index had found in that file group.
+     * A log of an archived commit proves nothing. Nor does that of a bucket, whose writer counts a new key as an update.
+     */
+    boolean logsAddNoKeys(FileSlice slice)
+    {
+        return slice.logs().isEmpty() || (slice.base().isPresent() && !BucketPruner.mayBeBucket(slice) && slice.logs().stream().allMatch(log -> {
+            List<WrittenFile> writes = of(slice, log.file());
+            return !writes.isEmpty() && writes.getFirst().offset() == 0 && writes.stream().allMatch(write -> write.inserts() == 0);
+        }));
+    }
+
+    /**
      * Says whether a write completed after a write that is still pending was requested.
      */
     boolean overtookPendingWrite()

@@ -42,6 +42,16 @@ public final class PlanMetrics
          * Slices whose base file is opened only if their logs mention a wanted key.
          */
         SLICES_PROBED,
+        /**
+         * A folder that is not listed counts once, however many partitions lie below it.
+         */
+        PARTITIONS_PRUNED_BY_FOLDER,
+        PARTITIONS_KEPT,
+        SLICES_KEPT,
+        /**
+         * These splits had been planned when a join's filter ruled them out.
+         */
+        SPLITS_PRUNED_BY_DYNAMIC_FILTER,
     }
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);

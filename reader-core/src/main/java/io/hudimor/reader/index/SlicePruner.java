@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.index;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.index.PlanMetrics.Counter;
@@ -48,7 +51,7 @@ public final class SlicePruner
     private final PlanMetrics metrics;
     private final Map<ScanColumn, Domain> withStats;
     private final Optional<KeyLocator> locator;
-    private final Optional<Buckets> buckets;
+    private final Optional<BucketPruner> buckets;
 
     /**
      * @param metadata is empty if only buckets may prune
@@ -64,6 +67,18 @@ public final class SlicePruner
             Function<Set<String>, List<FileSlice>> slicesOf,
             PlanMetrics metrics)
     {
+        this(BucketPruner.of(storage, directExecutor(), table, ImmutableMap.of(), filter), metadata, table, writes, filter, slicesOf, metrics);
+    }
+
+    public SlicePruner(
+            Optional<BucketPruner> buckets,
+            Optional<MetadataTable> metadata,
+            TableLayout table,
+            ActiveWrites writes,
+            ScanFilter filter,
+            Function<Set<String>, List<FileSlice>> slicesOf,
+            PlanMetrics metrics)
+    {
         this.trust = metadata.map(indexes -> new IndexTrust(indexes, table, writes, filter.withLogs()));
         this.table = table;
         this.writes = writes;
@@ -72,7 +87,7 @@ public final class SlicePruner
         this.slicesOf = slicesOf;
         this.withStats = domainsWithStats(table, filter);
         this.locator = trust.map(rules -> new KeyLocator(rules, filter, slicesOf));
-        this.buckets = Buckets.of(table, filter.predicate()).filter(_ -> filter.keysFollowFields() && Buckets.followOneRule(storage, table.location()));
+        this.buckets = buckets;
     }
 
     public List<String> prunePartitions(List<String> partitions)
@@ -92,14 +107,14 @@ public final class SlicePruner
     public List<PlannedSlice> prune(List<FileSlice> all)
     {
         List<FileSlice> slices = new ArrayList<>(all);
-        buckets.filter(rule -> all.stream().allMatch(rule::explains)).ifPresent(rule -> drop(slices, Counter.SLICES_PRUNED_BY_BUCKET, slice -> !rule.wants(slice)));
+        buckets.ifPresent(pruner -> drop(slices, Counter.SLICES_PRUNED_BY_BUCKET, pruner.lacksKeys(all)));
         if (locator.isEmpty() || slices.isEmpty()) {
             return slices.stream().map(slice -> new PlannedSlice(slice, false)).collect(toImmutableList());
         }
         KeyLocator keys = locator.get();
         Predicate<FileSlice> notInRecordIndex = keys.lacksKeys(all);
-        drop(slices, Counter.SLICES_PRUNED_BY_RECORD_INDEX, slice -> slice.logs().isEmpty() && notInRecordIndex.test(slice));
-        drop(slices, Counter.SLICES_PRUNED_BY_SECONDARY_INDEX, slice -> slice.logs().isEmpty() && keys.lacksValues(slice));
+        drop(slices, Counter.SLICES_PRUNED_BY_RECORD_INDEX, slice -> notInRecordIndex.test(slice) && writes.logsAddNoKeys(slice));
+        drop(slices, Counter.SLICES_PRUNED_BY_SECONDARY_INDEX, slice -> keys.lacksValues(slice) && writes.logsAddNoKeys(slice));
         dropByStats(slices, SliceStats.COLUMN_STATS, withStats, Counter.SLICES_PRUNED_BY_COLUMN_STATS);
         filter.lowerCase().forEach((column, texts) -> dropByLowerCase(slices, column, texts));
 
@@ -111,6 +126,27 @@ public final class SlicePruner
                 .collect(toImmutableList());
         metrics.add(Counter.SLICES_PROBED, planned.stream().filter(PlannedSlice::baseLacksKeys).count());
         return planned;
+    }
+
+    /**
+     * Drops the slices, of any version of the table, whose files' statistics rule out the filter.
+     */
+    public List<FileSlice> pruneByStatistics(List<FileSlice> all)
+    {
+        List<FileSlice> slices = new ArrayList<>(all);
+        dropByStats(slices, SliceStats.COLUMN_STATS, withStats, Counter.SLICES_PRUNED_BY_COLUMN_STATS);
+        return slices;
+    }
+
+    /**
+     * Returns the values that a column can hold in each of these slices, by the statistics of their files.
+     */
+    public Function<FileSlice, Domain> possibleValues(List<FileSlice> slices, ScanColumn column)
+    {
+        Optional<SliceStats> stats = prunesByStats(table, column)
+                ? read(SliceStats.COLUMN_STATS, index -> new SliceStats(index, writes, ImmutableSet.of(column), slices))
+                : Optional.empty();
+        return slice -> stats.map(found -> found.possibleValues(slice, column)).orElseGet(() -> Domain.all(trinoType(column.type())));
     }
 
     static Map<ScanColumn, Domain> domainsWithStats(TableLayout table, ScanFilter filter)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import java.util.function.Predicate;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -84,12 +86,12 @@ final class FolderListing
      *
      * @param levels how many levels of a path the filter says something about
      */
-    List<String> folders(PartitionFilter filter, int levels)
+    List<String> folders(Predicate<String> mayMatchBelow, int levels)
     {
-        List<String> folders = folders().stream().filter(filter::mayMatchBelow).collect(toImmutableList());
+        List<String> folders = folders().stream().filter(mayMatchBelow).collect(toImmutableList());
         for (int level = 1; level < levels && folders.size() <= MAX_FOLDERS_TO_OPEN && !folders.contains(""); level++) {
             List<String> below = descend(folders);
-            List<String> matching = below.stream().filter(filter::mayMatchBelow).collect(toImmutableList());
+            List<String> matching = below.stream().filter(mayMatchBelow).collect(toImmutableList());
             if (matching.size() > max(MAX_FOLDERS_TO_OPEN, below.size() / 2)) {
                 break;
             }
@@ -171,7 +173,7 @@ final class FolderListing
 
     private static boolean namesEveryPartition(TableProperties properties)
     {
-        return properties.flag("hoodie.datasource.write.hive_style_partitioning") || properties.flag("hoodie.datasource.write.partitionpath.urlencode");
+        return properties.flag(TableProperties.HIVE_STYLE) || properties.flag("hoodie.datasource.write.partitionpath.urlencode");
     }
 
     private static String afterAllBelow(String folder)

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.FolderBounds;
+import io.hudimor.reader.table.TimeFolders;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
@@ -137,6 +142,17 @@ public final class HudiTable
     }
 
     /**
+     * Returns what folders say about the values of some columns. For a time that folders are derived from, that takes a sample of stored values.
+     */
+    public FolderBounds folderBounds(TableLayout layout, Set<ScanColumn> columns)
+    {
+        return new FolderBounds(layout.partitions(), columns.stream()
+                .filter(column -> TimeFolders.mayBound(layout.partitions(), column))
+                .flatMap(column -> TimeFolderSample.fit(this, layout, column).stream())
+                .collect(toImmutableList()));
+    }
+
+    /**
      * Returns the completed writes of the active timeline.
      */
     public Map<TimelineInstant, CommitMetadata> activeCommits()
@@ -227,7 +243,7 @@ public final class HudiTable
                         .formatted(location, instant.time()));
             }
         }
-        return new Snapshot(PartitionSample.correct(this, new SchemaResolver(this, visible).describe()), visible);
+        return new Snapshot(HiveStyleSample.correct(this, PartitionSample.correct(this, new SchemaResolver(this, visible).describe())), visible);
     }
 
     /**

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import io.trino.spi.Page;
+import java.util.stream.IntStream;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import io.hudimor.reader.format.BatchReader;
@@ -94,9 +97,7 @@ final class PartitionSample
         }
         String entries = Streams.zip(properties.partitionFields().stream(), properties.list(PARTITION_FIELDS).stream(), (field, entry) ->
                 derived.stream().anyMatch(field::equalsIgnoreCase) ? field + ":TIMESTAMP" : entry).collect(joining(","));
-        Map<String, String> corrected = new HashMap<>(properties.values());
-        corrected.put(PARTITION_FIELDS, entries);
-        return new TableDescriptor(descriptor.location(), new TableProperties(corrected), descriptor.schema(), descriptor.schemaHistory());
+        return descriptor.withProperty(PARTITION_FIELDS, entries);
     }
 
     private Set<String> derivedColumns()
@@ -115,46 +116,26 @@ final class PartitionSample
     {
         Map<String, Boolean> spelled = new HashMap<>();
         for (WrittenSample file : WrittenSample.smallest(table, write)) {
-            if (file.written().rows() > 0 && spelled.size() < columns.size()) {
-                WrittenSample.unlessUnreadable(() -> open(file).map(rows -> judge(file.partition(), rows)))
-                        .ifPresent(verdicts -> verdicts.forEach((column, verdict) -> spelled.merge(column, verdict, Boolean::logicalAnd)));
+            if (spelled.size() < columns.size()) {
+                file.firstRows(table, layout, columns).ifPresent(rows -> judge(file.partition(), rows).forEach((column, verdict) -> spelled.merge(column, verdict, Boolean::logicalAnd)));
             }
         }
         return new Verdicts(ImmutableMap.copyOf(spelled));
     }
 
-    private Optional<ColumnarFile> open(WrittenSample file)
-    {
-        if (file.name().kind() == DataFileName.Kind.BASE) {
-            return Optional.of(file.openWhole(table));
-        }
-        return file.readLastBlock(
-                table,
-                block -> block.holdsRows() && block.kind() != LogBlock.Kind.ROLLBACK && block.kind() != LogBlock.Kind.UNKNOWN,
-                (block, log) -> block.openRows(log, FormatOptions.DEFAULT));
-    }
-
-    private Map<String, Boolean> judge(String partition, ColumnarFile file)
+    private Map<String, Boolean> judge(String partition, Page rows)
     {
         Map<String, Boolean> spelled = new HashMap<>();
-        Projection projection = Projection.of(layout.schema(), columns);
         Map<ScanColumn, Domain> spellings = layout.partitions().possibleValues(partition).getDomains().orElseThrow();
-        try (BatchReader reader = new TableFile(file, FieldNaming.BY_NAME, projection.fields(), ImmutableMap.of()).readAll()) {
-            RowBatch batch = reader.next();
-            if (batch == null) {
-                return spelled;
-            }
-            SourcePage page = projection.toColumns().apply(batch.page());
-            for (int channel = 0; channel < columns.size(); channel++) {
-                ScanColumn column = columns.get(channel);
-                Block values = page.getBlock(channel);
-                // A null is no evidence, because every generator puts nulls in a folder of their own.
-                int[] present = batch.positionsWhere(position -> !values.isNull(position));
-                if (present.length > 0) {
-                    // If the folder's name is no value of the type, its rows show their stored values either way.
-                    DomainFilter isSpelled = new DomainFilter(spellings.getOrDefault(column, Domain.all(trinoType(column.type()))));
-                    spelled.put(column.dottedPath(), Arrays.stream(present).allMatch(position -> isSpelled.matches(values, position)));
-                }
+        for (int channel = 0; channel < columns.size(); channel++) {
+            ScanColumn column = columns.get(channel);
+            Block values = rows.getBlock(channel);
+            // A null is no evidence, because every generator puts nulls in a folder of their own.
+            int[] present = IntStream.range(0, rows.getPositionCount()).filter(position -> !values.isNull(position)).toArray();
+            if (present.length > 0) {
+                // If the folder's name is no value of the type, its rows show their stored values either way.
+                DomainFilter isSpelled = new DomainFilter(spellings.getOrDefault(column, Domain.all(trinoType(column.type()))));
+                spelled.put(column.dottedPath(), Arrays.stream(present).allMatch(position -> isSpelled.matches(values, position)));
             }
         }
         return spelled;

@@ -41,6 +41,8 @@ final class PartitionSearch
 
     private record Run(List<String> partitions, TupleDomain<ScanColumn> values) {}
 
+    record Matches(List<String> partitions, int searched) {}
+
     private record Key(Set<ScanColumn> columns) {}
 
     private PartitionSearch(PartitionScheme scheme, Set<ScanColumn> columns, Set<String> partitions)
@@ -53,21 +55,24 @@ final class PartitionSearch
     }
 
     /**
+     * @param filter must imply the predicate
      * @param all supplies every partition of the snapshot, and is called only if the runs are not cached
      */
-    static List<String> matching(SnapshotCache.Scope cache, PartitionScheme scheme, TupleDomain<ScanColumn> predicate, Supplier<Set<String>> all)
+    static Matches matching(SnapshotCache.Scope cache, PartitionScheme scheme, TupleDomain<ScanColumn> predicate, PartitionFilter filter, Supplier<Set<String>> all)
     {
-        PartitionFilter filter = new PartitionFilter(scheme, predicate);
         TupleDomain<ScanColumn> spelled = predicate.filter((column, _) -> scheme.isSpelledByFolders(column));
         if (spelled.isAll() || spelled.isNone() || !cache.isEnabled()) {
-            return all.get().stream().filter(filter).collect(toImmutableList());
+            Set<String> partitions = all.get();
+            return new Matches(partitions.stream().filter(filter).collect(toImmutableList()), partitions.size());
         }
         Set<ScanColumn> columns = ImmutableSet.copyOf(spelled.getDomains().orElseThrow().keySet());
-        return cache.get(new Key(columns), () -> new PartitionSearch(scheme, columns, all.get()), PartitionSearch::retainedBytes).runs.stream()
+        List<Run> runs = cache.get(new Key(columns), () -> new PartitionSearch(scheme, columns, all.get()), PartitionSearch::retainedBytes).runs;
+        List<String> matching = runs.stream()
                 .filter(run -> spelled.overlaps(run.values()))
                 .flatMap(run -> run.partitions().stream())
                 .filter(filter)
                 .collect(toImmutableList());
+        return new Matches(matching, runs.stream().mapToInt(run -> run.partitions().size()).sum());
     }
 
     private long retainedBytes()

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.index.PlanMetrics;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -47,7 +52,9 @@ public final class SlicePlanner
     private final HudiTable table;
     private final VisibleInstants visible;
     private final PartitionFilter partitionFilter;
-    private final int filteredLevels;
+    private final PlanMetrics metrics;
+    // A folder can be tested both before and after it is listed.
+    private final Set<String> prunedFolders = ConcurrentHashMap.newKeySet();
     private final boolean withLogs;
     private final Map<TimelineInstant, CommitMetadata> commits;
     private final SliceBuilder builder;
@@ -61,11 +68,15 @@ public final class SlicePlanner
      */
     public SlicePlanner(HudiTable table, HudiTable.Snapshot snapshot, TupleDomain<ScanColumn> predicate, boolean withLogs)
     {
+        this(table, snapshot.visible(), PartitionFilter.of(TableLayout.of(snapshot.table()).partitions(), predicate), withLogs, new PlanMetrics());
+    }
+
+    public SlicePlanner(HudiTable table, VisibleInstants visible, PartitionFilter partitionFilter, boolean withLogs, PlanMetrics metrics)
+    {
         this.table = table;
-        this.visible = snapshot.visible();
-        PartitionScheme scheme = TableLayout.of(snapshot.table()).partitions();
-        this.partitionFilter = new PartitionFilter(scheme, predicate);
-        this.filteredLevels = filteredLevels(scheme, predicate);
+        this.visible = visible;
+        this.partitionFilter = partitionFilter;
+        this.metrics = metrics;
         this.withLogs = withLogs;
         this.commits = table.commitsToCheck(visible);
         this.builder = table.sliceBuilder(visible, commits.values());
@@ -87,8 +98,10 @@ public final class SlicePlanner
 
     List<PlanningBatch<FileSlice>> batches(Listings.Purpose purpose)
     {
-        return listing.get().folders(partitionFilter, filteredLevels).stream()
-                .<PlanningBatch<FileSlice>>map(folder -> () -> slices(listFolder(folder, purpose)))
+        Predicate<String> mayMatchBelow = folder -> count(folder, partitionFilter.mayMatchBelow(folder));
+        // A folder is tested again when its turn comes, as a join may have narrowed the filter by then.
+        return listing.get().folders(mayMatchBelow, partitionFilter.levels()).stream()
+                .<PlanningBatch<FileSlice>>map(folder -> () -> mayMatchBelow.test(folder) ? slices(listFolder(folder, purpose)) : ImmutableList.of())
                 .collect(toImmutableList());
     }
 
@@ -118,16 +131,12 @@ public final class SlicePlanner
         return builder.build(partition, files, withLogs).stream().map(bootstrapIndex::withSource).collect(toImmutableList());
     }
 
-    /**
-     * Returns the number of partition fields up to the last one that the predicate prunes by. Each field takes at least one level of folders.
-     */
-    private static int filteredLevels(PartitionScheme scheme, TupleDomain<ScanColumn> predicate)
+    private boolean count(String folder, boolean isKept)
     {
-        return predicate.getDomains().orElse(ImmutableMap.of()).keySet().stream()
-                .filter(scheme::isSpelledByFolders)
-                .mapToInt(column -> 1 + Iterables.indexOf(scheme.fields(), column.dottedPath()::equalsIgnoreCase))
-                .max()
-                .orElse(0);
+        if (!isKept && prunedFolders.add(folder)) {
+            metrics.add(PlanMetrics.Counter.PARTITIONS_PRUNED_BY_FOLDER, 1);
+        }
+        return isKept;
     }
 
     private FolderListing newListing()
@@ -149,7 +158,7 @@ public final class SlicePlanner
     private List<FileSlice> slices(Map<String, List<DataFile>> partitions)
     {
         return partitions.entrySet().stream()
-                .filter(partition -> partitionFilter.test(partition.getKey()))
+                .filter(partition -> count(partition.getKey(), partitionFilter.test(partition.getKey())))
                 .flatMap(partition -> slices(partition.getKey(), partition.getValue()).stream())
                 .collect(toImmutableList());
     }

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.index.BucketPruner;
+import io.hudimor.reader.index.FooterSample;
+import io.hudimor.reader.table.PartitionFilter;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -66,6 +70,8 @@ public final class SnapshotPlanner
     private final HudiTable table;
     private final TableLayout layout;
     private final ScanFilter filter;
+    private final PartitionFilter partitionFilter;
+    private final Map<String, String> catalogProperties;
     private final boolean usesMetadataTable;
     private final PlanMetrics metrics;
     private final MetadataTable metadata;
@@ -78,6 +84,24 @@ public final class SnapshotPlanner
 
     public SnapshotPlanner(IndexServices services, HudiTable table, ScanFilter filter, boolean usesMetadataTable, PlanMetrics metrics)
     {
+        this(services, table, filter, PartitionFilter.of(TableLayout.of(table.latest().table()).partitions(), filter.predicate()), ImmutableMap.of(), usesMetadataTable, metrics);
+    }
+
+    /**
+     * @param partitionFilter must rule out at least the partitions that the filter's predicate does
+     * @param catalogProperties the writer's settings, as far as a catalog has them
+     */
+    public SnapshotPlanner(
+            IndexServices services,
+            HudiTable table,
+            ScanFilter filter,
+            PartitionFilter partitionFilter,
+            Map<String, String> catalogProperties,
+            boolean usesMetadataTable,
+            PlanMetrics metrics)
+    {
+        this.partitionFilter = partitionFilter;
+        this.catalogProperties = ImmutableMap.copyOf(catalogProperties);
         this.services = services;
         this.table = table;
         this.layout = TableLayout.of(table.latest().table());
@@ -87,7 +111,7 @@ public final class SnapshotPlanner
         this.usesMetadataTable = usesMetadataTable && metadata.isDeclared();
         this.files = new FilesIndex(metadata);
         // The planner is made lazily, so that its commits are read in parallel with the metadata table's first files.
-        this.planner = new Once<>(() -> new SlicePlanner(table, table.latest(), filter.predicate(), filter.withLogs()));
+        this.planner = new Once<>(() -> new SlicePlanner(table, table.latest().visible(), partitionFilter, filter.withLogs(), metrics));
         this.writes = Suppliers.memoize(() -> new ActiveWrites(table.properties(), table.timeline(), planner.get().commits()));
     }
 
@@ -101,6 +125,33 @@ public final class SnapshotPlanner
      */
     public List<PlanningBatch<PlannedSlice>> batches()
     {
+        return batches(Listings.Purpose.SCAN);
+    }
+
+    /**
+     * Returns the same batches for a look at the table that a scan may follow. That scan does not list the folders again.
+     */
+    public List<PlanningBatch<PlannedSlice>> previewBatches()
+    {
+        return batches(Listings.Purpose.SAMPLE);
+    }
+
+    /**
+     * Returns a pruner that goes by the statistics of files alone. They describe the files of earlier versions too.
+     */
+    public SlicePruner statistics()
+    {
+        return pruner(usesMetadataTable && files.partitions().isPresent(), Optional.empty());
+    }
+
+    private SlicePruner pruner(boolean hasFilesIndex, Optional<BucketPruner> buckets)
+    {
+        boolean prunesByIndexes = hasFilesIndex && !files.hasRespelledPartitions();
+        return new SlicePruner(buckets, prunesByIndexes ? Optional.of(metadata) : Optional.empty(), layout, writes.get(), filter, this::indexedSlices, metrics);
+    }
+
+    private List<PlanningBatch<PlannedSlice>> batches(Listings.Purpose purpose)
+    {
         if (filter.predicate().isNone()) {
             return ImmutableList.of();
         }
@@ -108,14 +159,23 @@ public final class SnapshotPlanner
             new IndexOpener(services, metadata, layout, writes).openForScan(filter);
         }
         Optional<List<String>> partitions = matchingPartitions();
-        boolean prunesByIndexes = partitions.isPresent() && !files.hasRespelledPartitions();
-        SlicePruner pruner = new SlicePruner(table.storage(), prunesByIndexes ? Optional.of(metadata) : Optional.empty(), layout, writes.get(), filter, this::indexedSlices, metrics);
+        SlicePruner pruner = pruner(partitions.isPresent(), BucketPruner.of(table.storage(), services.executor(), layout, catalogProperties, filter));
         if (partitions.isEmpty()) {
-            return planner.get().batches().stream().map(batch -> batch.andThen(pruner::prune)).collect(toImmutableList());
+            return planner.get().batches(purpose).stream().map(batch -> batch.andThen(pruner::prune)).collect(toImmutableList());
         }
         return Lists.partition(partitions.get(), files.partitionsPerLookUp()).stream()
-                .<PlanningBatch<PlannedSlice>>map(some -> () -> pruner.prune(slices(pruner.prunePartitions(some), Listings.Purpose.SCAN)))
+                .<PlanningBatch<PlannedSlice>>map(some -> () -> pruner.prune(slices(pruner.prunePartitions(stillMatching(some)), purpose)))
                 .collect(toImmutableList());
+    }
+
+    /**
+     * Tests partitions again when their turn comes, as a join may have narrowed the filter by then.
+     */
+    private List<String> stillMatching(List<String> partitions)
+    {
+        List<String> matching = partitions.stream().filter(partitionFilter).collect(toImmutableList());
+        metrics.add(Counter.PARTITIONS_PRUNED_BY_FOLDER, partitions.size() - matching.size());
+        return matching;
     }
 
     /**
@@ -146,16 +206,22 @@ public final class SnapshotPlanner
         }
         Optional<List<String>> partitions = matchingPartitions();
         if (partitions.isPresent()) {
-            return TableEstimate.of(Optional.of(metadata), layout, writes.get(), slices(sample(partitions.get()), Listings.Purpose.SAMPLE), scale(partitions.get()));
+            return estimate(Optional.of(metadata), slices(sample(partitions.get()), Listings.Purpose.SAMPLE), scale(partitions.get()));
         }
         List<PlanningBatch<FileSlice>> folders = planner.get().batches(Listings.Purpose.SAMPLE);
-        return TableEstimate.of(Optional.empty(), layout, writes.get(), ImmutableList.copyOf(Iterables.concat(services.inParallel(sample(folders), PlanningBatch::plan))), scale(folders));
+        return estimate(Optional.empty(), ImmutableList.copyOf(Iterables.concat(services.inParallel(sample(folders), PlanningBatch::plan))), scale(folders));
+    }
+
+    private Optional<TableEstimate> estimate(Optional<MetadataTable> indexes, List<FileSlice> sample, double scale)
+    {
+        return TableEstimate.of(indexes, layout, writes.get(), sample, scale)
+                .map(estimate -> FooterSample.complete(estimate, services, table.storage(), layout, sample, scale));
     }
 
     private static <T> List<T> sample(List<T> all)
     {
         int size = min(all.size(), SAMPLED_PARTITIONS);
-        return IntStream.range(0, size).mapToObj(index -> all.get((int) ((long) index * all.size() / size))).collect(toImmutableList());
+        return IntStream.range(0, size).mapToObj(index -> all.get((int) ((long) index * (all.size() - 1) / max(1, size - 1)))).collect(toImmutableList());
     }
 
     private static double scale(List<?> all)
@@ -174,9 +240,17 @@ public final class SnapshotPlanner
         Optional<Set<String>> indexed = files.partitions();
         if (indexed.isEmpty()) {
             countFallback();
+            return Optional.empty();
         }
         // Partitions that active commits wrote are included even if the index lacks them, so that lost files are noticed.
-        return indexed.map(partitions -> PartitionSearch.matching(metadata.cache(), layout.partitions(), filter.predicate(), () -> Sets.union(partitions, planner.get().writtenPartitions())));
+        PartitionSearch.Matches matches = PartitionSearch.matching(
+                metadata.cache(),
+                layout.partitions(),
+                filter.predicate(),
+                partitionFilter,
+                () -> Sets.union(indexed.get(), planner.get().writtenPartitions()));
+        metrics.add(Counter.PARTITIONS_PRUNED_BY_FOLDER, matches.searched() - matches.partitions().size());
+        return Optional.of(matches.partitions());
     }
 
     private List<FileSlice> slices(List<String> partitions, Listings.Purpose purpose)

@@ -13,6 +13,14 @@
  */
 package io.hudimor.reader.plan;
 
+import static java.lang.Math.max;
+
+import com.google.common.collect.ImmutableSet;
+import io.hudimor.reader.index.BucketPruner;
+import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.FolderBounds;
+import java.util.Map;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
@@ -58,6 +66,8 @@ public final class TableCheck
 
     private static final int MAX_OPENED_SLICES = 2_000;
     private static final int MAX_LOGS_PER_SLICE = 20;
+    // A new file group of a streaming writer has only logs, which cost nothing worth reporting while they are small.
+    private static final long MIN_DEBT_BYTES = 1 << 20;
     private static final Duration LONG_PENDING = Duration.ofHours(12);
 
     private final IndexServices services;
@@ -67,6 +77,11 @@ public final class TableCheck
      * @param isWhole false if some slices could not be planned
      */
     private record Slices(List<FileSlice> found, boolean isWhole) {}
+
+    /**
+     * The options of the session whose scans are checked.
+     */
+    public record Settings(boolean usesMetadataTable, boolean keysFollowFields, Map<String, String> writerProperties) {}
 
     private record StoredFile(String partition, String name, long length) {}
 
@@ -83,17 +98,22 @@ public final class TableCheck
      */
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, boolean usesMetadataTable, Instant now)
     {
-        return new TableCheck(services).check(table, usesMetadataTable, now);
+        return run(services, table, new Settings(usesMetadataTable, false, ImmutableMap.of()), now);
     }
 
-    private List<Finding> check(Supplier<HudiTable> source, boolean usesMetadataTable, Instant now)
+    public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, Settings settings, Instant now)
+    {
+        return new TableCheck(services).check(table, settings, now);
+    }
+
+    private List<Finding> check(Supplier<HudiTable> source, Settings settings, Instant now)
     {
         attempt(() -> {
             HudiTable table = source.get();
             checkPendingWrites(table.timeline(), now);
             TableLayout layout = TableLayout.of(table.latest().table());
             checkColumns(layout);
-            SnapshotPlanner planner = new SnapshotPlanner(services, table, new ScanFilter(TupleDomain.all(), ImmutableMap.of(), true), usesMetadataTable, new PlanMetrics());
+            SnapshotPlanner planner = new SnapshotPlanner(services, table, new ScanFilter(TupleDomain.all(), ImmutableMap.of(), true), settings.usesMetadataTable(), new PlanMetrics());
             Slices slices = plan(planner.tasks(), PlannedSlice::slice);
             if (planner.findsFilesByIndex()) {
                 compareWithListing(table, slices);
@@ -102,6 +122,8 @@ public final class TableCheck
             checkCompactionDebt(slices.found());
             openSlices(table, layout, slices.found());
             checkIndexes(planner.indexHealth());
+            checkFolders(table, layout, slices.found());
+            checkBuckets(table, layout, settings, slices.found());
             return table;
         });
         if (findings.failure().isEmpty()) {
@@ -185,10 +207,10 @@ public final class TableCheck
     private void checkCompactionDebt(List<FileSlice> slices)
     {
         List<FileSlice> indebted = slices.stream()
-                .filter(slice -> slice.logBytes() > slice.baseBytes() || slice.logs().size() > MAX_LOGS_PER_SLICE)
+                .filter(slice -> slice.logBytes() > max(slice.baseBytes(), MIN_DEBT_BYTES) || slice.logs().size() > MAX_LOGS_PER_SLICE)
                 .collect(toImmutableList());
         if (!indebted.isEmpty()) {
-            report(TableFinding.COMPACTION_DEBT, "%s of %s file slices have more bytes in logs than in the base file, or more than %s logs, such as file group %s in partition '%s'. Compact more often"
+            report(TableFinding.COMPACTION_DEBT, "%s of %s file slices have over 1 MB and more bytes in logs than in the base file, or more than %s logs, such as file group %s in partition '%s'. Compact more often"
                     .formatted(indebted.size(), slices.size(), MAX_LOGS_PER_SLICE, indebted.getFirst().fileId(), indebted.getFirst().partition()));
         }
     }
@@ -206,6 +228,31 @@ public final class TableCheck
             report(TableFinding.LOGS_WITHOUT_POSITIONS, ("%s file slices have logs without usable record positions, so a merge reads every key of their base files. "
                     + "Write with hoodie.write.record.positions=true, on table version 8 or later and with an index that looks rows up").formatted(byKey));
         }
+    }
+
+    private void checkFolders(HudiTable table, TableLayout layout, List<FileSlice> slices)
+    {
+        Set<ScanColumn> columns = layout.partitions().fields().stream().flatMap(field -> layout.schema().column(field).stream()).collect(toImmutableSet());
+        Set<String> partitions = slices.stream().map(FileSlice::partition).collect(toImmutableSet());
+        if (partitions.size() < 2) {
+            return;
+        }
+        FolderBounds bounds = table.folderBounds(layout, columns);
+        for (ScanColumn column : columns) {
+            if (partitions.stream().allMatch(partition -> bounds.valuesIn(partition, ImmutableSet.of(column)).isAll())) {
+                report(TableFinding.FOLDERS_DO_NOT_PRUNE, ("A filter on partition column %s reads every folder, as their names neither spell its values nor name a time that fits them. "
+                        + "Filter on \"$partition\" as well").formatted(column.dottedPath()));
+            }
+        }
+    }
+
+    private void checkBuckets(HudiTable table, TableLayout layout, Settings settings, List<FileSlice> slices)
+    {
+        attempt(
+                () -> BucketPruner.obstacle(table.storage(), layout, settings.writerProperties(), settings.keysFollowFields(), slices),
+                failure -> report(TableFinding.BUCKETS_DO_NOT_PRUNE, "A look-up reads every bucket: " + failure.getRawMessage()))
+                .flatMap(identity())
+                .ifPresent(obstacle -> report(TableFinding.BUCKETS_DO_NOT_PRUNE, "A look-up reads every bucket, as " + obstacle));
     }
 
     private void checkIndexes(IndexHealth health)

@@ -13,6 +13,16 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.format.TableFile;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.FieldNaming;
+import io.hudimor.reader.schema.Projection;
+import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.Page;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.format.ColumnarFile;
@@ -83,6 +93,34 @@ record WrittenSample(String partition, WrittenFile written, DataFileName name)
             }
             return Optional.empty();
         }
+    }
+
+    /**
+     * Returns some columns of the file's first rows, or empty if it has none or cannot be read.
+     */
+    Optional<Page> firstRows(HudiTable table, TableLayout layout, List<ScanColumn> columns)
+    {
+        if (written.rows() == 0) {
+            return Optional.empty();
+        }
+        Projection projection = Projection.of(layout.schema(), columns);
+        return unlessUnreadable(() -> openRows(table).map(file -> {
+            try (BatchReader reader = new TableFile(file, FieldNaming.BY_NAME, projection.fields(), ImmutableMap.of()).readAll()) {
+                RowBatch batch = reader.next();
+                return batch == null ? null : projection.toColumns().apply(batch.page()).getPage();
+            }
+        }));
+    }
+
+    private Optional<ColumnarFile> openRows(HudiTable table)
+    {
+        if (name.kind() == DataFileName.Kind.BASE) {
+            return Optional.of(openWhole(table));
+        }
+        return readLastBlock(
+                table,
+                block -> block.holdsRows() && block.kind() != LogBlock.Kind.ROLLBACK && block.kind() != LogBlock.Kind.UNKNOWN,
+                (block, log) -> block.openRows(log, FormatOptions.DEFAULT));
     }
 
     /**

@@ -78,8 +78,13 @@ final class LogLoader
 
     AdmittedLogs admit(VisibleInstants visible)
     {
+        return new AdmittedLogs(files, scannedLogs(), visible);
+    }
+
+    List<ScannedLog> scannedLogs()
+    {
         checkState(isLoaded(), "logs are not loaded");
-        return new AdmittedLogs(files, scans.stream().map(scan -> getFutureValue(scan)).collect(toImmutableList()), visible);
+        return scans.stream().map(scan -> getFutureValue(scan)).collect(toImmutableList());
     }
 
     @Override

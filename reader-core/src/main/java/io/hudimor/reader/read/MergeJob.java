@@ -200,7 +200,7 @@ final class MergeJob
             TableLayout table = files.table();
             String name = table.location().toString();
             this.admitted = admitted;
-            this.blocks = keys.isNone() ? ImmutableList.of() : admitted.blocks();
+            this.blocks = keys.isNone() ? ImmutableList.of() : admitted.blocks().stream().filter(files::mayMatter).collect(toImmutableList());
             this.byPosition = byPosition;
             this.headerBytes = admitted.retainedBytes();
             this.encoder = table.newEncoder(byPosition);

@@ -183,10 +183,8 @@ public final class RowFilter
     void retainMatches(RowBatch batch)
     {
         int firstChannel = batch.page().getChannelCount() - filters.size();
-        for (int index = 0; index < filters.size() && batch.size() > 0; index++) {
-            DomainFilter filter = filters.get(index);
-            Block block = batch.page().getBlock(firstChannel + index);
-            batch.retain(batch.positionsWhere(position -> filter.matches(block, position)));
+        for (int index = 0; index < filters.size(); index++) {
+            batch.retainMatches(firstChannel + index, filters.get(index));
         }
     }
 

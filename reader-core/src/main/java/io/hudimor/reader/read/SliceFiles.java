@@ -13,6 +13,16 @@
  */
 package io.hudimor.reader.read;
 
+
+import java.util.function.Predicate;
+
+import io.hudimor.reader.format.ColumnarFile.Bounds;
+import io.hudimor.reader.schema.Projection;
+import io.hudimor.reader.schema.ScanColumn;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.format.BootstrapFile;
@@ -52,7 +62,11 @@ public final class SliceFiles
     private final Location folder;
     private final String name;
     private final Supplier<Optional<ColumnarFile>> base;
+    private final Optional<HeldLogs> heldLogs;
+    private final Predicate<LogBlock> mayMatter;
     private volatile long retainedBytes;
+
+    private record HeldLogs(List<FileBytes> contents, List<ScannedLog> scans) {}
 
     public SliceFiles(Storage storage, TableLayout table, FileSlice slice, FormatOptions options)
     {
@@ -67,6 +81,42 @@ public final class SliceFiles
             retainedBytes = opened.map(ColumnarFile::retainedBytes).orElse(0L);
             return opened;
         });
+        this.heldLogs = Optional.empty();
+        this.mayMatter = _ -> true;
+    }
+
+    private SliceFiles(SliceFiles files, Supplier<Optional<ColumnarFile>> base, Optional<HeldLogs> heldLogs, Predicate<LogBlock> mayMatter)
+    {
+        this.storage = files.storage;
+        this.table = files.table;
+        this.slice = files.slice;
+        this.options = files.options;
+        this.folder = files.folder;
+        this.name = files.name;
+        this.base = base;
+        this.heldLogs = heldLogs;
+        this.mayMatter = mayMatter;
+    }
+
+    /**
+     * Returns the same files, with logs that have been fetched and scanned already.
+     */
+    SliceFiles withLogs(List<FileBytes> contents, List<ScannedLog> scans)
+    {
+        return new SliceFiles(this, base, Optional.of(new HeldLogs(contents, scans)), mayMatter);
+    }
+
+    /**
+     * Returns the same files for a read of certain keys, given a base file and the blocks that have all the versions of those keys.
+     */
+    SliceFiles narrowedTo(Optional<ColumnarFile> baseRows, Predicate<LogBlock> blocks)
+    {
+        return new SliceFiles(this, () -> baseRows, heldLogs, blocks);
+    }
+
+    boolean mayMatter(LogBlock block)
+    {
+        return mayMatter.test(block);
     }
 
     public TableLayout table()
@@ -105,6 +155,32 @@ public final class SliceFiles
         return base().map(ColumnarFile::rowCount).orElse(0);
     }
 
+    /**
+     * Returns the lowest and the highest value of a column in the base file, if its footer has them and the column has no nulls.
+     */
+    public Optional<Bounds> baseBounds(ScanColumn column)
+    {
+        TableFile file = baseAs(column);
+        List<Optional<Bounds>> groups = base().orElseThrow().rowGroups().stream().map(group -> file.bounds(group, column)).collect(toImmutableList());
+        if (groups.stream().anyMatch(Optional::isEmpty)) {
+            return Optional.empty();
+        }
+        return groups.stream().flatMap(Optional::stream).reduce((left, right) -> new Bounds(min(left.minimum(), right.minimum()), max(left.maximum(), right.maximum())));
+    }
+
+    /**
+     * Returns the counts of a column in the base file's first row group.
+     */
+    public Optional<ColumnarFile.ValueCounts> baseCounts(ScanColumn column)
+    {
+        return base().orElseThrow().rowGroups().stream().findFirst().flatMap(group -> baseAs(column).counts(group, column));
+    }
+
+    private TableFile baseAs(ScanColumn column)
+    {
+        return baseAs(Projection.of(table.schema(), ImmutableList.of(column)).fields());
+    }
+
     TableFile baseAs(List<Field> fields)
     {
         BaseFile file = slice.base().orElseThrow();
@@ -113,11 +189,14 @@ public final class SliceFiles
 
     FileBytes log(int index)
     {
-        return storage.open(folder, slice.logs().get(index).file());
+        return heldLogs.isPresent() ? heldLogs.get().contents().get(index) : storage.open(folder, slice.logs().get(index).file());
     }
 
     ScannedLog scanLog(int index, FileBytes log, boolean withPositions)
     {
+        if (heldLogs.isPresent()) {
+            return heldLogs.get().scans().get(index);
+        }
         Optional<String> positionsFor = slice.base()
                 .map(BaseFile::parsedName)
                 .filter(name -> withPositions && name.format().equals("parquet"))

@@ -46,8 +46,6 @@ import static java.util.Objects.requireNonNull;
 public final class SliceReader
         implements RowSource
 {
-    private static final Set<String> LOCAL_SCHEMES = ImmutableSet.of("local", "file");
-
     private enum State
     {
         NEW,
@@ -74,16 +72,13 @@ public final class SliceReader
     private @Nullable MergedStages merged;
     private @Nullable BatchReader reader;
 
-    SliceReader(SliceReaders services, Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics, Executor executor)
+    SliceReader(SliceReaders services, SliceFiles files, SliceScan scan, ReadOptions options, ReadMetrics metrics, Executor executor)
     {
         this.services = services;
         this.scan = scan;
         this.options = options;
         this.metrics = metrics;
-        // A local read does not wait, so fetching it ahead would only take memory.
-        boolean isLocal = scan.table().location().scheme().map(LOCAL_SCHEMES::contains).orElse(true);
-        FormatOptions formats = isLocal ? options.formats() : options.formats().prefetching(executor, services.memory());
-        this.files = new SliceFiles(storage, scan.table(), scan.slice(), formats);
+        this.files = files;
         this.combining = services.memory().newLease();
         this.rows = new PartLayout(files, scan);
         this.executor = executor;

@@ -13,6 +13,12 @@
  */
 package io.hudimor.reader.read;
 
+import com.google.common.collect.ImmutableSet;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.timeline.VisibleInstants;
+import java.util.Set;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+
 import com.google.common.cache.CacheStats;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.units.DataSize;
@@ -29,6 +35,7 @@ import static java.util.Objects.requireNonNull;
  */
 public final class SliceReaders
 {
+    private static final Set<String> LOCAL_SCHEMES = ImmutableSet.of("local", "file");
     private static final int FETCHES_PER_SLICE = 64;
     private static final long DEFAULT_BUDGET = 128 << 20;
     private static final long DEFAULT_CEILING = 512 << 20;
@@ -84,7 +91,35 @@ public final class SliceReaders
 
     public SliceReader open(Storage storage, SliceScan scan, ReadOptions options, ReadMetrics metrics)
     {
-        return new SliceReader(this, storage, scan, options, metrics, new BoundedExecutor(executor, FETCHES_PER_SLICE));
+        Executor fetcher = new BoundedExecutor(executor, FETCHES_PER_SLICE);
+        return new SliceReader(this, files(storage, scan.table(), scan.slice(), options, fetcher), scan, options, metrics, fetcher);
+    }
+
+    /**
+     * Starts to fetch a slice that will be read as of each of some commits.
+     *
+     * @param first the instants before the first commit
+     * @param last the instants after the last one
+     */
+    public HeldSlice hold(Storage storage, TableLayout table, FileSlice slice, VisibleInstants first, VisibleInstants last, ReadOptions options)
+    {
+        Executor fetcher = new BoundedExecutor(executor, FETCHES_PER_SLICE);
+        return new HeldSlice(this, files(storage, table, slice, options, fetcher), first, last, options, fetcher);
+    }
+
+    /**
+     * Opens a slice whose logs have been scanned. What little is left to fetch is fetched on the reader's own thread.
+     */
+    SliceReader open(SliceFiles held, SliceScan scan, ReadOptions options, ReadMetrics metrics)
+    {
+        return new SliceReader(this, held, scan, options, metrics, directExecutor());
+    }
+
+    private SliceFiles files(Storage storage, TableLayout table, FileSlice slice, ReadOptions options, Executor fetcher)
+    {
+        // A local read does not wait, so fetching it ahead would only take memory.
+        boolean isLocal = table.location().scheme().map(LOCAL_SCHEMES::contains).orElse(true);
+        return new SliceFiles(storage, table, slice, isLocal ? options.formats() : options.formats().prefetching(fetcher, memory()));
     }
 
     public CacheStats cacheStats()

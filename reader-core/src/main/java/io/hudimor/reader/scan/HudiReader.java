@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.scan;
 
+import io.trino.spi.predicate.NullableValue;
 import com.google.common.cache.CacheStats;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.units.DataSize;
@@ -108,13 +109,23 @@ public final class HudiReader
     }
 
     /**
+     * Returns the exact values of some extremes, if folders, statistics and a few files settle them. Otherwise a scan must find them.
+     */
+    public Optional<List<NullableValue>> findExtremes(TrinoFileSystem fileSystem, ScanPlanner planner, List<Extreme> extremes, TaskOptions taskOptions)
+    {
+        TaskOpener opener = new TaskOpener(services.readers(), fileSystem, planner.scan(), taskOptions, readOptions(taskOptions));
+        return planner.snapshotPlanner().flatMap(snapshot -> new ExtremeSearch(services.executor(), planner.scan(), opener).find(snapshot, extremes));
+    }
+
+    /**
      * Says whether a table's latest snapshot can be read, and what makes it slow. The worst finding comes first, and there always is one.
      *
      * @param table opens the table; its refusal becomes a finding
      */
-    public List<Finding> check(Supplier<Table> table, boolean usesMetadataTable, Instant now)
+    public List<Finding> check(Supplier<Table> table, PlanOptions options, Instant now)
     {
-        return TableCheck.run(services, () -> table.get().loaded(), usesMetadataTable, now);
+        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties());
+        return TableCheck.run(services, () -> table.get().loaded(), settings, now);
     }
 
     public CacheStats cacheStats(CacheKind cache)

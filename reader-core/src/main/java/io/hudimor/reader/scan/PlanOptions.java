@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.scan;
 
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.index.BucketSettings;
+import java.util.List;
+import java.util.Map;
+
 import io.airlift.units.DataSize;
 
 /**
@@ -20,5 +25,20 @@ import io.airlift.units.DataSize;
  *
  * @param withLogs false to read base files alone; incremental and change scans always read logs
  * @param maxTaskSize a file slice larger than this is divided among several tasks
+ * @param writerProperties the options of the table's writer, as far as a catalog knows them
  */
-public record PlanOptions(Pruning pruning, boolean withLogs, boolean usesMetadataTable, DataSize maxTaskSize) {}
+public record PlanOptions(Pruning pruning, boolean withLogs, boolean usesMetadataTable, DataSize maxTaskSize, Map<String, String> writerProperties)
+{
+    public PlanOptions
+    {
+        writerProperties = BucketSettings.among(writerProperties);
+    }
+
+    /**
+     * Returns the options of a writer with a bucket index. Without hashed fields, all fields of the record key are hashed.
+     */
+    public static Map<String, String> bucketIndex(int count, List<String> hashFields)
+    {
+        return ImmutableMap.of(BucketSettings.INDEX_TYPE, "BUCKET", BucketSettings.COUNT, Integer.toString(count), BucketSettings.HASH_FIELDS, String.join(",", hashFields));
+    }
+}

@@ -16,20 +16,21 @@ package io.hudimor.reader.scan;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.TupleDomain;
-
 import java.util.List;
 
 /**
  * The ways in which a filter may save work. Planning and reading must be given the same.
  *
  * @param byPartition skips the partitions whose folders cannot match
+ * @param byTimeFolder also takes each row to lie in the range of time that its folder names
  * @param byKey merges only the keys whose fields match
  * @param keysFollowFields the user declares that every stored key is spelled from its row's key fields, so a filter on those is one on the key
  */
-public record Pruning(boolean byPartition, boolean byKey, boolean keysFollowFields)
+public record Pruning(boolean byPartition, boolean byTimeFolder, boolean byKey, boolean keysFollowFields)
 {
     public Pruning
     {
+        byTimeFolder = byTimeFolder && byPartition;
         keysFollowFields = keysFollowFields && byKey;
     }
 
@@ -38,7 +39,7 @@ public record Pruning(boolean byPartition, boolean byKey, boolean keysFollowFiel
      */
     TupleDomain<ScanColumn> prunable(TableSchema schema, TupleDomain<TableColumn> filter)
     {
-        return schema.toScanColumns(filter).filter((column, _) -> byPartition || !schema.layout().partitions().isSpelledByFolders(column));
+        return ZonedTimestamps.toStored(schema.toScanColumns(filter)).filter((column, _) -> byPartition || !schema.layout().partitions().isSpelledByFolders(column));
     }
 
     /**

@@ -34,7 +34,7 @@ import static java.util.Locale.ENGLISH;
  *
  * @param range is present for an incremental or a change scan, whose visible instants are those in the range
  * @param showsTimeZones whether zone-adjusted timestamps are read as {@code timestamp with time zone}
- * @param filter only saves work: rows that fail it can be returned too, and the caller must drop them
+ * @param filter holds for all returned rows in its {@link #enforcedFilter} part. The rest only saves work, and the caller must drop the rows that fail it
  * @param limit the rows after which a task may stop
  */
 public record Scan(TableDescriptor descriptor, VisibleInstants visible, Optional<RangeRead> range, boolean showsTimeZones, TupleDomain<TableColumn> filter, OptionalLong limit)
@@ -79,15 +79,12 @@ public record Scan(TableDescriptor descriptor, VisibleInstants visible, Optional
     }
 
     /**
-     * Says whether the filter names a partition column, or matches nothing.
+     * Returns the conditions on columns that follow their folders. Where a folder settles one, its column is not read.
      */
-    public boolean filtersPartitions()
+    public TupleDomain<TableColumn> enforcedFilter()
     {
-        if (filter.isNone()) {
-            return true;
-        }
-        List<String> partitionColumns = schema().partitionColumns();
-        return filter.getDomains().orElseThrow().keySet().stream().anyMatch(column -> partitionColumns.contains(column.path().getFirst().toLowerCase(ENGLISH)));
+        TableSchema schema = schema();
+        return filter.filter((column, _) -> schema.followsFolders(column));
     }
 
     /**

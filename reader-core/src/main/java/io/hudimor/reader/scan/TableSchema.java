@@ -72,6 +72,17 @@ public final class TableSchema
                 .collect(toImmutableList());
     }
 
+    /**
+     * Says whether a row's value in this column is always one that its folder spells.
+     */
+    public boolean followsFolders(TableColumn column)
+    {
+        if (!VirtualColumn.isStored(column)) {
+            return column.equals(VirtualColumn.PARTITION.column());
+        }
+        return layout.schema().column(column.path()).filter(layout.partitions()::isSpelledByFolders).isPresent();
+    }
+
     public boolean isMergeOnRead()
     {
         return layout.properties().isMergeOnRead();

@@ -16,64 +16,40 @@ package io.hudimor.reader.scan;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.slice.FileSlice;
-import io.hudimor.reader.slice.SliceChange;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
-
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.error.FileErrors.unreadable;
 import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
-import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The virtual columns that have one value for all rows of a task.
+ * The virtual columns that have one value for all rows of a file slice.
  */
 final class TaskConstants
 {
     private final Map<VirtualColumn, Supplier<Object>> values;
 
-    private TaskConstants(Map<VirtualColumn, Supplier<Object>> values)
-    {
-        this.values = values;
-    }
-
-    static TaskConstants of(TrinoFileSystem fileSystem, Location table, ScanTask task)
-    {
-        return switch (task) {
-            case SliceTask rows -> of(fileSystem, table, rows.slice());
-            case ChangeTask changes -> of(changes.change());
-        };
-    }
-
-    private static TaskConstants of(TrinoFileSystem fileSystem, Location table, FileSlice slice)
+    TaskConstants(TrinoFileSystem fileSystem, Location table, FileSlice slice)
     {
         ListedFile file = slice.firstFile();
         Location location = Storage.resolve(table, slice.partition()).appendPath(file.path());
-        return new TaskConstants(ImmutableMap.of(
+        values = ImmutableMap.of(
                 VirtualColumn.PATH, () -> utf8Slice(location.toString()),
                 VirtualColumn.FILE_SIZE, file::length,
                 VirtualColumn.FILE_MODIFIED_TIME, () -> packDateTimeWithZone(modifiedMillis(fileSystem, location, file), UTC_KEY),
-                VirtualColumn.PARTITION, () -> utf8Slice(slice.partition())));
-    }
-
-    private static TaskConstants of(SliceChange change)
-    {
-        return new TaskConstants(ImmutableMap.of(
-                VirtualColumn.COMMIT_INSTANT, () -> utf8Slice(change.commitTime()),
-                VirtualColumn.COMPLETION_INSTANT, () -> utf8Slice(change.completionTime())));
+                VirtualColumn.PARTITION, () -> utf8Slice(slice.partition()));
     }
 
     boolean mayMatch(TupleDomain<TableColumn> filter)
@@ -85,27 +61,20 @@ final class TaskConstants
     }
 
     /**
-     * Makes the wanted columns from a reader's page, which has the stored ones among them and then, in a change scan, the change type.
+     * Makes the wanted columns from a reader's page, which has the stored columns and then, in a change scan, {@link VirtualColumn#OF_CHANGES}.
      */
-    PageMapping toColumns(List<TableColumn> wanted)
+    PageMapping toColumns(List<TableColumn> stored, List<TableColumn> wanted)
     {
-        int changeTypeChannel = toIntExact(wanted.stream().filter(VirtualColumn::isStored).count());
-        List<PageMapping.Output> outputs = new ArrayList<>();
-        int channel = 0;
-        for (TableColumn column : wanted) {
+        return new PageMapping(wanted.stream().map(column -> {
             VirtualColumn virtual = VirtualColumn.of(column).orElse(null);
             if (virtual == null) {
-                outputs.add(new PageMapping.Derived(channel));
-                channel++;
+                return new PageMapping.Derived(stored.indexOf(column));
             }
-            else if (virtual == VirtualColumn.CHANGE_TYPE) {
-                outputs.add(new PageMapping.Derived(changeTypeChannel));
+            if (VirtualColumn.OF_CHANGES.contains(virtual)) {
+                return new PageMapping.Derived(stored.size() + VirtualColumn.OF_CHANGES.indexOf(virtual));
             }
-            else {
-                outputs.add(new PageMapping.Constant(writeNativeValue(column.type(), requireNonNull(values.get(virtual)).get())));
-            }
-        }
-        return new PageMapping(outputs);
+            return new PageMapping.Constant(writeNativeValue(column.type(), requireNonNull(values.get(virtual)).get()));
+        }).collect(toImmutableList()));
     }
 
     private static long modifiedMillis(TrinoFileSystem fileSystem, Location location, ListedFile file)

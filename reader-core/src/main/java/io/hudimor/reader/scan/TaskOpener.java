@@ -13,6 +13,26 @@
  */
 package io.hudimor.reader.scan;
 
+import com.google.common.collect.Iterators;
+import io.hudimor.reader.changes.ChangeSequence;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.read.HeldSlice;
+import io.hudimor.reader.read.ReadMetrics;
+import io.hudimor.reader.read.RowSource;
+import io.hudimor.reader.read.SliceFiles;
+import io.hudimor.reader.schema.DomainFilter;
+import io.hudimor.reader.schema.MetaColumns;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceChange;
+import io.trino.spi.predicate.Domain;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.stream.Stream;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
 import io.hudimor.reader.changes.CommitChangeReader;
 import io.hudimor.reader.index.RecordKeys;
 import io.hudimor.reader.read.ChangeScan;
@@ -69,16 +89,50 @@ final class TaskOpener
     Optional<TaskReader> open(ScanTask task, List<TableColumn> columns, TupleDomain<TableColumn> dynamicFilter)
     {
         Filters filters = filters(dynamicFilter);
-        TaskConstants constants = TaskConstants.of(fileSystem, layout.location(), task);
-        if (!new PartitionFilter(layout.partitions(), filters.pruning()).test(task.slices().getFirst().partition()) || !constants.mayMatch(scan.filter())) {
+        FileSlice slice = task.slices().getFirst();
+        TaskConstants constants = new TaskConstants(fileSystem, layout.location(), slice);
+        if (!PartitionFilter.of(layout.partitions(), filters.pruning()).test(slice.partition()) || !constants.mayMatch(scan.filter())) {
             return Optional.empty();
         }
-        List<ScanColumn> stored = schema.toScanColumns(columns);
+        Map<TableColumn, Domain> unsettled = unsettledConditions(slice);
+        List<TableColumn> read = Stream.concat(columns.stream(), unsettled.keySet().stream()).filter(VirtualColumn::isStored).distinct().collect(toImmutableList());
+        Map<Integer, DomainFilter> conditions = unsettled.entrySet().stream()
+                .collect(toImmutableMap(condition -> read.indexOf(condition.getKey()), condition -> new DomainFilter(condition.getValue())));
+        List<ScanColumn> stored = schema.toScanColumns(read);
         TaskReader.Source source = switch (task) {
             case SliceTask rows -> openSlice(rows, stored, filters);
             case ChangeTask changes -> openChange(changes, stored, filters);
         };
-        return Optional.of(new TaskReader(source, constants.toColumns(columns), storage, scan.limit().orElse(Long.MAX_VALUE)));
+        return Optional.of(new TaskReader(source, conditions, constants.toColumns(read, columns), storage, scan.limit().orElse(Long.MAX_VALUE)));
+    }
+
+    /**
+     * Returns the lowest and highest value that a slice's rows show in a column, if its footer proves them.
+     */
+    Optional<ColumnarFile.Bounds> exactBounds(FileSlice slice, TableColumn column)
+    {
+        boolean isWholeFile = slice.logs().isEmpty() && layout.schema().field(MetaColumns.OPERATION).isEmpty();
+        if (!isWholeFile || schema.followsFolders(column) || !new TaskConstants(fileSystem, layout.location(), slice).mayMatch(scan.filter()) || !unsettledConditions(slice).isEmpty()) {
+            return Optional.empty();
+        }
+        return new SliceFiles(storage, layout, slice, options.formats()).baseBounds(schema.toScanColumn(column));
+    }
+
+    /**
+     * Returns the enforced conditions that a row of the slice could fail, for all that its folder says.
+     */
+    private Map<TableColumn, Domain> unsettledConditions(FileSlice slice)
+    {
+        return scan.enforcedFilter()
+                .filter((column, wanted) -> {
+                    if (!VirtualColumn.isStored(column)) {
+                        return false;
+                    }
+                    ScanColumn stored = schema.toScanColumn(column);
+                    return !wanted.contains(layout.partitions().possibleValues(slice.partition(), stored::equals).getDomain(stored, column.type()));
+                })
+                .getDomains()
+                .orElseThrow();
     }
 
     private Filters filters(TupleDomain<TableColumn> dynamicFilter)
@@ -103,8 +157,25 @@ final class TaskOpener
 
     private TaskReader.Source openChange(ChangeTask task, List<ScanColumn> columns, Filters filters)
     {
-        ChangeScan change = new ChangeScan(layout, task.change(), task.part(), schema.readableColumns(), columns, filters.narrowing());
-        CommitChangeReader reader = new CommitChangeReader(readers, storage, change, options);
-        return new TaskReader.Source(reader, reader.metrics());
+        Iterator<SliceChange> changes = Iterators.filter(task.changes().iterator(), change ->
+                allows(VirtualColumn.COMMIT_INSTANT, change.commitTime()) && allows(VirtualColumn.COMPLETION_INSTANT, change.completionTime()));
+        SliceChange whole = task.change();
+        Optional<HeldSlice> held = task.run().isEmpty() || !changes.hasNext()
+                ? Optional.empty()
+                : Optional.of(readers.hold(storage, layout, task.slices().getFirst(), whole.before().orElseThrow().visible(), whole.after().orElseThrow().visible(), options));
+        ReadMetrics metrics = new ReadMetrics();
+        RowSource rows = new ChangeSequence(changes, held, change -> new CommitChangeReader(
+                readers,
+                storage,
+                new ChangeScan(layout, change, task.part(), schema.readableColumns(), columns, filters.narrowing()),
+                options,
+                held,
+                metrics));
+        return new TaskReader.Source(rows, metrics);
+    }
+
+    private boolean allows(VirtualColumn column, String value)
+    {
+        return scan.filter().getDomain(column.column(), VARCHAR).includesNullableValue(utf8Slice(value));
     }
 }

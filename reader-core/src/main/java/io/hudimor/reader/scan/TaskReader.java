@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.schema.DomainFilter;
+
 import com.google.common.collect.Maps;
 import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadMetrics.Counter;
@@ -43,14 +46,19 @@ public final class TaskReader
 
     private final RowSource rows;
     private final ReadMetrics metrics;
+    private final Map<Integer, DomainFilter> conditions;
     private final PageMapping toColumns;
     private final Storage storage;
     private long remainingRows;
 
     record Source(RowSource rows, ReadMetrics metrics) {}
 
-    TaskReader(Source source, PageMapping toColumns, Storage storage, long limit)
+    /**
+     * @param conditions what rows must meet, by the channel of the source's pages
+     */
+    TaskReader(Source source, Map<Integer, DomainFilter> conditions, PageMapping toColumns, Storage storage, long limit)
     {
+        this.conditions = conditions;
         this.rows = source.rows();
         this.metrics = source.metrics();
         this.toColumns = toColumns;
@@ -67,8 +75,10 @@ public final class TaskReader
         if (page == null) {
             return null;
         }
-        remainingRows -= page.getPositionCount();
-        return toColumns.apply(page);
+        RowBatch batch = new RowBatch(page, 0);
+        conditions.forEach((channel, condition) -> batch.retainMatches(channel, condition));
+        remainingRows -= batch.size();
+        return batch.size() == 0 ? null : toColumns.apply(page);
     }
 
     public boolean isFinished()

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.table;
 
+import com.google.common.base.CharMatcher;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.schema.HudiType;
@@ -49,7 +51,10 @@ final class FolderSpellings
 {
     static final Set<HudiType> TYPES = ImmutableSet.of(Scalar.STRING, Scalar.INT, Scalar.LONG, Scalar.DATE, Scalar.BOOLEAN);
 
-    private static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+    static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
+    private static final CharMatcher IN_DATES = CharMatcher.inRange('0', '9').or(CharMatcher.anyOf("/-"));
+    private static final List<String> TRAILING_SLASHES = ImmutableList.of("", "/", "//");
     private static final String OLD_DEFAULT_PARTITION = "default";
     private static final Pattern ESCAPE = Pattern.compile("%([0-7][0-9A-Fa-f])");
     private static final Pattern DATE = Pattern.compile("(\\d{4})([-/]?)(\\d{2})\\2(\\d{2})");
@@ -62,7 +67,7 @@ final class FolderSpellings
 
     FolderSpellings(TableProperties properties)
     {
-        hiveStyle = properties.flag("hoodie.datasource.write.hive_style_partitioning");
+        hiveStyle = properties.flag(TableProperties.HIVE_STYLE);
         urlEncoded = properties.flag("hoodie.datasource.write.partitionpath.urlencode");
         slashDates = properties.flag("hoodie.datasource.write.slash.separated.date.partitioning");
     }
@@ -126,6 +131,16 @@ final class FolderSpellings
         return new FolderValue(VARCHAR, writeNativeValue(VARCHAR, utf8Slice(partition)), spellings);
     }
 
+    /**
+     * Returns what {@code _hoodie_partition_path} can hold in a folder and in all below it.
+     */
+    static Domain pathsFrom(String folder)
+    {
+        List<Range> ranges = withAnySlashes(folder, folder);
+        leadingSlashes(folder, folder).forEach(start -> ranges.add(startingWith(start + folder + '/')));
+        return Domain.create(ValueSet.copyOfRanges(VARCHAR, ranges), false);
+    }
+
     private Domain spellings(String field, HudiType type, String name)
     {
         Type trinoType = trinoType(type);
@@ -157,6 +172,23 @@ final class FolderSpellings
      */
     private static List<Range> withDroppedSlashes(String text, String name)
     {
+        if (text.indexOf('/') >= 0 && !IN_DATES.matchesAllOf(text)) {
+            return withAnySlashes(text, name);
+        }
+        // A number, or a date with dashes, has only one spelling, or no filter such as day <> '2024-01-05' would prune.
+        if (text.indexOf('/') < 0 && !text.isEmpty() && IN_DATES.matchesAllOf(text)) {
+            return ImmutableList.of(Range.equal(VARCHAR, utf8Slice(text)));
+        }
+        // A word, or a date with slashes, has few spellings, so that an expression can be tried on each of them.
+        List<Range> ranges = new ArrayList<>();
+        for (String start : leadingSlashes(text, name)) {
+            TRAILING_SLASHES.forEach(end -> ranges.add(Range.equal(VARCHAR, utf8Slice(start + text + end))));
+        }
+        return ranges;
+    }
+
+    private static List<Range> withAnySlashes(String text, String name)
+    {
         List<Range> ranges = new ArrayList<>();
         for (String start : leadingSlashes(text, name)) {
             String folder = start + text + '/';
@@ -181,13 +213,13 @@ final class FolderSpellings
     /**
      * @param prefix ends in an ASCII character
      */
-    private static Range startingWith(String prefix)
+    static Range startingWith(String prefix)
     {
         String after = prefix.substring(0, prefix.length() - 1) + (char) (prefix.charAt(prefix.length() - 1) + 1);
         return Range.range(VARCHAR, utf8Slice(prefix), true, utf8Slice(after), false);
     }
 
-    private static String withoutField(String field, String name)
+    static String withoutField(String field, String name)
     {
         return namesField(name, field) ? name.substring(field.length() + 1) : name;
     }
@@ -223,7 +255,7 @@ final class FolderSpellings
         }
     }
 
-    private static String unescape(String text)
+    static String unescape(String text)
     {
         return ESCAPE.matcher(text).replaceAll(escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }

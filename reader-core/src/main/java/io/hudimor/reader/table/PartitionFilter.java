@@ -13,39 +13,76 @@
  */
 package io.hudimor.reader.table;
 
+import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
-
+import io.trino.spi.predicate.ValueSet;
+import java.util.List;
 import java.util.function.Predicate;
-
-import static java.util.Objects.requireNonNull;
+import static io.airlift.slice.Slices.utf8Slice;
 
 /**
- * Tells every planner which partitions can show a row that matches a predicate. Thread-safe.
+ * Tells every planner which partitions can show a row that a query wants. Thread-safe.
  */
-public final class PartitionFilter
-        implements Predicate<String>
+public interface PartitionFilter
+        extends Predicate<String>
 {
-    private final PartitionScheme scheme;
-    private final TupleDomain<ScanColumn> predicate;
-
-    public PartitionFilter(PartitionScheme scheme, TupleDomain<ScanColumn> predicate)
-    {
-        this.scheme = requireNonNull(scheme, "scheme is null");
-        this.predicate = predicate.filter((column, _) -> scheme.isSpelledByFolders(column));
-    }
-
-    @Override
-    public boolean test(String partition)
-    {
-        return predicate.isAll() || (!predicate.isNone() && predicate.overlaps(scheme.possibleValues(partition, predicate.getDomains().orElseThrow()::containsKey)));
-    }
-
     /**
      * Returns whether a folder, at any depth, can be or hold a matching partition.
      */
-    public boolean mayMatchBelow(String folder)
+    boolean mayMatchBelow(String folder);
+
+    /**
+     * Returns how many levels of a path the filter says something about. A listing descends no further.
+     */
+    int levels();
+
+    static PartitionFilter of(PartitionScheme scheme, TupleDomain<ScanColumn> predicate)
     {
-        return predicate.isAll() || predicate.overlaps(scheme.possibleValuesBelow(folder));
+        return new FolderBounds(scheme, ImmutableList.of()).filter(predicate);
+    }
+
+    /**
+     * Returns a filter that keeps the partitions whose paths are among some texts.
+     */
+    static PartitionFilter ofPaths(PartitionScheme scheme, Domain paths)
+    {
+        return of(
+                partition -> paths.includesNullableValue(utf8Slice(partition)),
+                folder -> folder.isEmpty() || paths.includesNullableValue(utf8Slice(folder)) || paths.getValues().overlaps(ValueSet.ofRanges(FolderSpellings.startingWith(folder + '/'))),
+                paths.isAll() ? 0 : scheme.fields().size());
+    }
+
+    static PartitionFilter allOf(List<PartitionFilter> filters)
+    {
+        return of(
+                partition -> filters.stream().allMatch(filter -> filter.test(partition)),
+                folder -> filters.stream().allMatch(filter -> filter.mayMatchBelow(folder)),
+                filters.stream().mapToInt(PartitionFilter::levels).max().orElse(0));
+    }
+
+    static PartitionFilter of(Predicate<String> partitions, Predicate<String> folders, int levels)
+    {
+        return new PartitionFilter()
+        {
+            @Override
+            public boolean test(String partition)
+            {
+                return partitions.test(partition);
+            }
+
+            @Override
+            public boolean mayMatchBelow(String folder)
+            {
+                return folders.test(folder);
+            }
+
+            @Override
+            public int levels()
+            {
+                return levels;
+            }
+        };
     }
 }

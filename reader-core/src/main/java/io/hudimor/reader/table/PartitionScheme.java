@@ -111,7 +111,7 @@ public final class PartitionScheme
 
     public boolean mayMatch(String partition, TupleDomain<ScanColumn> predicate)
     {
-        return new PartitionFilter(this, predicate).test(partition);
+        return PartitionFilter.of(this, predicate).test(partition);
     }
 
     /**
@@ -119,7 +119,7 @@ public final class PartitionScheme
      */
     public boolean mayMatchBelow(String topFolder, TupleDomain<ScanColumn> predicate)
     {
-        return new PartitionFilter(this, predicate).mayMatchBelow(topFolder);
+        return PartitionFilter.of(this, predicate).mayMatchBelow(topFolder);
     }
 
     /**
@@ -156,6 +156,9 @@ public final class PartitionScheme
     {
         List<String> names = leadingNames(LEVELS.splitToList(folder));
         Map<ScanColumn, Domain> domains = new HashMap<>();
+        if (storesPath && !folder.isEmpty()) {
+            domains.put(PATH_COLUMN, FolderSpellings.pathsFrom(folder));
+        }
         for (int index = 0; index < names.size(); index++) {
             ScanColumn column = spelledColumns.get(index);
             if (column != null && column.type() == Scalar.STRING) {
@@ -166,6 +169,38 @@ public final class PartitionScheme
             }
         }
         return TupleDomain.withColumnDomains(domains);
+    }
+
+    /**
+     * Returns how many levels of a path there are, at least, up to the end of a column's part of it.
+     */
+    int levelsUpTo(ScanColumn column)
+    {
+        return column.equals(PATH_COLUMN) ? fields.size() : 1 + indexOf(column);
+    }
+
+    /**
+     * Returns the levels of a partition's path that belong to a partition column, or nothing if the path does not say which they are.
+     */
+    List<String> levelsOf(ScanColumn column, String partition)
+    {
+        List<String> names = namesOfFields(LEVELS.splitToList(partition));
+        return names.isEmpty() ? ImmutableList.of() : LEVELS.splitToList(names.get(indexOf(column)));
+    }
+
+    /**
+     * Returns the levels of any folder's path from the first of a partition column on, or nothing if that is not certain.
+     */
+    List<String> levelsFrom(ScanColumn column, String folder)
+    {
+        List<String> levels = LEVELS.splitToList(folder);
+        List<Integer> starts = firstLevels(levels);
+        return indexOf(column) < starts.size() ? levels.subList(starts.get(indexOf(column)), levels.size()) : ImmutableList.of();
+    }
+
+    private int indexOf(ScanColumn column)
+    {
+        return Iterables.indexOf(fields, column.dottedPath()::equalsIgnoreCase);
     }
 
     private Map<ScanColumn, FolderValue> folderValues(String partition, Predicate<ScanColumn> wanted)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.table;
 
+import com.google.common.collect.ImmutableMap;
+
 import io.hudimor.reader.schema.SchemaHistory;
 
 import java.util.Optional;
@@ -24,6 +26,12 @@ import java.util.Optional;
  */
 public record TableDescriptor(String location, TableProperties properties, String schema, Optional<SchemaHistory.Json> schemaHistory)
 {
+    public TableDescriptor withProperty(String key, String value)
+    {
+        TableProperties changed = new TableProperties(ImmutableMap.<String, String>builder().putAll(properties.values()).put(key, value).buildKeepingLast());
+        return new TableDescriptor(location, changed, schema, schemaHistory);
+    }
+
     @Override
     public String toString()
     {

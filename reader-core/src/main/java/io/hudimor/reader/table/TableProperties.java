@@ -34,6 +34,8 @@ import static java.util.Locale.ENGLISH;
  */
 public record TableProperties(Map<String, String> values)
 {
+    public static final String HIVE_STYLE = "hoodie.datasource.write.hive_style_partitioning";
+
     // Only releases that store a table version write these keys.
     private static final List<String> VERSIONED_KEYS = ImmutableList.of("hoodie.table.checksum", "hoodie.table.initial.version", "hoodie.timeline.path");
     private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();

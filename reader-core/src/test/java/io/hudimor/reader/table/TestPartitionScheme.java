@@ -139,7 +139,7 @@ final class TestPartitionScheme
             ScanColumn column = SCHEMA.column(field).orElseThrow();
             Object shown = readNativeValue(trinoType(column.type()), show(scheme, String.join("/", levels), column, stored.get(random.nextInt(stored.size()))), 0);
             Domain wanted = shown == null ? Domain.onlyNull(trinoType(column.type())) : Domain.singleValue(trinoType(column.type()), shown);
-            PartitionFilter filter = new PartitionFilter(scheme, TupleDomain.withColumnDomains(ImmutableMap.of(column, wanted)));
+            PartitionFilter filter = PartitionFilter.of(scheme, TupleDomain.withColumnDomains(ImmutableMap.of(column, wanted)));
             assertThat(filter).as("trial %s", trial).accepts(String.join("/", levels));
             for (int depth = 0; depth <= levels.size(); depth++) {
                 assertThat(filter.mayMatchBelow(String.join("/", levels.subList(0, depth)))).as("trial %s: %s in %s of %s", trial, field, levels, fields).isTrue();
@@ -155,7 +155,7 @@ final class TestPartitionScheme
 
     private static PartitionFilter filter(PartitionScheme scheme, String field, Range range)
     {
-        return new PartitionFilter(scheme, TupleDomain.withColumnDomains(ImmutableMap.of(SCHEMA.column(field).orElseThrow(), Domain.create(ValueSet.ofRanges(range), false))));
+        return PartitionFilter.of(scheme, TupleDomain.withColumnDomains(ImmutableMap.of(SCHEMA.column(field).orElseThrow(), Domain.create(ValueSet.ofRanges(range), false))));
     }
 
     private static Object shown(PartitionScheme scheme, String partition, String field, String stored)

@@ -72,7 +72,9 @@ final class HiveSyncFormat
                     .filter(comment -> !comment.isEmpty() && !comment.equals("from deserializer"))
                     .ifPresent(comment -> comments.put(column.getName().toLowerCase(ENGLISH), comment));
         }
-        return new TableEntry(name, location(name, table), isReadOptimized(table), true, Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments);
+        Map<String, String> parameters = new HashMap<>(table.getStorage().getSerdeParameters());
+        parameters.putAll(table.getParameters());
+        return new TableEntry(name, location(name, table), isReadOptimized(table), true, Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments, parameters);
     }
 
     /**

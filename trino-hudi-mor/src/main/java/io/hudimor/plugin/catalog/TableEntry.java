@@ -26,19 +26,28 @@ import java.util.Optional;
  * @param baseFilesOnly whether the entry is a metastore's read-optimized view of the table
  * @param partitionsLast whether the columns are ordered as Hive orders them
  * @param columnComments by lower-case column name
+ * @param parameters those of a metastore's entry, among which Flink and Spark keep the writer's options
  */
-public record TableEntry(SchemaTableName name, Location location, boolean baseFilesOnly, boolean partitionsLast, Optional<String> comment, Map<String, String> columnComments)
+public record TableEntry(
+        SchemaTableName name,
+        Location location,
+        boolean baseFilesOnly,
+        boolean partitionsLast,
+        Optional<String> comment,
+        Map<String, String> columnComments,
+        Map<String, String> parameters)
 {
     public static final String LOCATION_PROPERTY = "location";
 
     public TableEntry
     {
         columnComments = ImmutableMap.copyOf(columnComments);
+        parameters = ImmutableMap.copyOf(parameters);
     }
 
     static TableEntry of(SchemaTableName name, Location location)
     {
-        return new TableEntry(name, location, false, false, Optional.empty(), ImmutableMap.of());
+        return new TableEntry(name, location, false, false, Optional.empty(), ImmutableMap.of(), ImmutableMap.of());
     }
 
     /**

@@ -49,7 +49,7 @@ final class FindingsReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return reader.check(subject.table(), subject.usesMetadataTable().getAsBoolean(), subject.session().getStart()).stream()
+        return reader.check(subject.table(), subject.options().get(), subject.session().getStart()).stream()
                 .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
     }
 }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin.report;
 
+import io.hudimor.reader.scan.PlanOptions;
+
 import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.scan.Table;
 import io.hudimor.reader.scan.TableFolder;
@@ -45,5 +47,5 @@ public interface TableReport
     /**
      * @param table opens the table as the rest of the transaction sees it, and throws if it cannot be read; {@code folder} serves even then
      */
-    record Subject(ConnectorSession session, TableEntry entry, TableFolder folder, Supplier<Table> table, BooleanSupplier usesMetadataTable) {}
+    record Subject(ConnectorSession session, TableEntry entry, TableFolder folder, Supplier<Table> table, Supplier<PlanOptions> options) {}
 }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import io.trino.orc.RowGroup;
+
 import com.google.common.math.LongMath;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.format.BatchReader;
@@ -119,6 +121,12 @@ final class LegacyCalendarFile
     public Optional<Bounds> bounds(RowGroup rowGroup, ScanColumn column)
     {
         return file.bounds(rowGroup, column).filter(bounds -> rebase(column.type()).map(rebase -> bounds.minimum() >= rebase.firstCommon()).orElse(true));
+    }
+
+    @Override
+    public Optional<ValueCounts> counts(RowGroup rowGroup, ScanColumn column)
+    {
+        return file.counts(rowGroup, column);
     }
 
     private Optional<Rebase> rebase(HudiType type)

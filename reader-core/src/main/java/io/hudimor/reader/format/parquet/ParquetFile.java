@@ -13,11 +13,18 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import java.util.OptionalLong;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.RangeSet;
 import io.airlift.slice.Slice;
+import io.trino.parquet.ParquetReaderUtils;
 import io.airlift.slice.Slices;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
@@ -82,6 +89,7 @@ public final class ParquetFile
         implements ColumnarFile
 {
     private static final int DOMAIN_COMPACTION_THRESHOLD = 1_000;
+    private static final int DICTIONARY_HEADER_BYTES = 64;
 
     private final FileBytes bytes;
     // A small file is fetched whole, but only if more than a remembered footer is needed.
@@ -200,6 +208,29 @@ public final class ParquetFile
             }
         }
         return Optional.empty();
+    }
+
+    @Override
+    public Optional<ValueCounts> counts(RowGroup rowGroup, ScanColumn column)
+    {
+        return blocks.get(rowGroup.index()).columns().stream()
+                .filter(chunk -> chunk.getPath().toList().equals(column.path()))
+                .findFirst()
+                .map(chunk -> new ValueCounts(chunk.getValueCount(), chunk.getStatistics() == null ? 0 : max(0, chunk.getStatistics().getNumNulls()), dictionarySize(chunk)));
+    }
+
+    private OptionalLong dictionarySize(ColumnChunkMetadata chunk)
+    {
+        if (!ParquetReaderUtils.isOnlyDictionaryEncodingPages(chunk)) {
+            return OptionalLong.empty();
+        }
+        try {
+            PageHeader header = Util.readPageHeader(content.get().read(chunk.getStartingPos(), (int) min(chunk.getTotalSize(), DICTIONARY_HEADER_BYTES)).getInput());
+            return header.isSetDictionary_page_header() ? OptionalLong.of(max(0, header.getDictionary_page_header().getNum_values())) : OptionalLong.empty();
+        }
+        catch (IOException | RuntimeException e) {
+            throw undecodable(name(), e);
+        }
     }
 
     @Override
