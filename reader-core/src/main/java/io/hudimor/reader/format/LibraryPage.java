@@ -34,17 +34,12 @@ public final class LibraryPage
         extends LazyPage
 {
     private final String file;
-    private final IntFunction<Block> source;
+    private final SourcePage source;
     private int @Nullable [] selected;
 
     public LibraryPage(String file, SourcePage source)
     {
-        this(file, source.getChannelCount(), source.getPositionCount(), source::getBlock);
-    }
-
-    public LibraryPage(String file, int channelCount, int positionCount, IntFunction<Block> source)
-    {
-        super(channelCount, positionCount);
+        super(source.getChannelCount(), source.getPositionCount());
         this.file = file;
         this.source = source;
     }
@@ -53,23 +48,8 @@ public final class LibraryPage
     protected Block load(int channel)
     {
         try {
-            Block block = source.apply(channel);
-            if (selected == null) {
-                return block;
-            }
-            // Numbers are cheaper to copy once than to reach through a dictionary in every operator.
-            if (block instanceof LongArrayBlock || block instanceof IntArrayBlock) {
-                return block.copyPositions(selected, 0, selected.length);
-            }
-            // The ids are selected here, as a dictionary block's own selection would also count the entries in use, twice.
-            if (block instanceof DictionaryBlock words) {
-                int[] ids = new int[selected.length];
-                for (int position = 0; position < ids.length; position++) {
-                    ids[position] = words.getRawIds()[words.getRawIdsOffset() + selected[position]];
-                }
-                return createProjectedDictionaryBlock(ids.length, words.getDictionary(), ids, words.getDictionarySourceId());
-            }
-            return block.getPositions(selected, 0, selected.length);
+            Block block = source.getBlock(channel);
+            return selected == null ? block : select(block, selected);
         }
         catch (RuntimeException e) {
             throw undecodable(file, e);
@@ -79,7 +59,6 @@ public final class LibraryPage
     @Override
     protected void narrow(int[] positions)
     {
-        int[] previous = selected;
-        selected = previous == null ? positions : Arrays.stream(positions).map(position -> previous[position]).toArray();
+        selected = selected == null ? positions : RowBatch.select(selected, positions);
     }
 }

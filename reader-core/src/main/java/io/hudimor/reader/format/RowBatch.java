@@ -131,6 +131,18 @@ public final class RowBatch
         }
         page.selectPositions(positions, 0, positions.length);
         int[] previous = offsets;
-        offsets = previous == null ? positions : Arrays.stream(positions).map(position -> previous[position]).toArray();
+        offsets = previous == null ? positions : select(previous, positions);
+    }
+
+    /**
+     * Returns the values at some positions.
+     */
+    public static int[] select(int[] values, int[] positions)
+    {
+        int[] selected = new int[positions.length];
+        for (int index = 0; index < selected.length; index++) {
+            selected[index] = values[positions[index]];
+        }
+        return selected;
     }
 }

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.schema;
 
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.IntArrayBlock;
+import io.trino.spi.block.LongArrayBlock;
+
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
@@ -96,9 +100,29 @@ public abstract class LazyPage
         for (int channel = 0; channel < blocks.length; channel++) {
             Block block = blocks[channel];
             if (block != null) {
-                blocks[channel] = block.getPositions(selected, 0, size);
+                blocks[channel] = select(block, selected);
             }
         }
+    }
+
+    /**
+     * Returns some positions of a block, in the form that the engine's operators read fastest.
+     */
+    protected static Block select(Block block, int[] positions)
+    {
+        // Numbers are cheaper to copy once than to reach through a dictionary in every operator.
+        if (block instanceof LongArrayBlock || block instanceof IntArrayBlock) {
+            return block.copyPositions(positions, 0, positions.length);
+        }
+        // The ids are selected here, as a dictionary block's own selection would also count the entries in use, twice.
+        if (block instanceof DictionaryBlock words) {
+            int[] ids = new int[positions.length];
+            for (int position = 0; position < ids.length; position++) {
+                ids[position] = words.getRawIds()[words.getRawIdsOffset() + positions[position]];
+            }
+            return DictionaryBlock.createProjectedDictionaryBlock(ids.length, words.getDictionary(), ids, words.getDictionarySourceId());
+        }
+        return block.getPositions(positions, 0, positions.length);
     }
 
     @Override

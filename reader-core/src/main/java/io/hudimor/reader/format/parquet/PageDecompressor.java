@@ -13,22 +13,27 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import io.airlift.compress.v3.deflate.DeflateNativeDecompressor;
+import com.google.common.base.Suppliers;
 import io.airlift.slice.Slice;
+import io.hudimor.reader.format.TextCopier;
 import io.trino.parquet.ParquetCompressionUtils;
 import io.trino.parquet.ParquetDataSourceId;
-import org.apache.parquet.format.CompressionCodec;
-import org.jspecify.annotations.Nullable;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
-
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.wrappedBuffer;
 
+import io.airlift.compress.v3.Decompressor;
+import io.airlift.compress.v3.deflate.DeflateNativeDecompressor;
+import io.airlift.compress.v3.snappy.SnappyDecompressor;
+import io.airlift.compress.v3.zstd.ZstdDecompressor;
+import org.apache.parquet.format.CompressionCodec;
+
 /**
- * Decompresses Parquet pages. Gzip, which is Hudi's default, goes to libdeflate, which is much faster at it than the JDK.
+ * Decompresses the pages of one column into one buffer. Gzip, which is Hudi's default, goes to libdeflate, which is much faster at it than the JDK.
  */
 final class PageDecompressor
 {
@@ -38,7 +43,7 @@ final class PageDecompressor
     private static final int TRAILER_BYTES = 8;
 
     private final ParquetDataSourceId file;
-    private final @Nullable DeflateNativeDecompressor inflater = DeflateNativeDecompressor.isEnabled() ? new DeflateNativeDecompressor() : null;
+    private final Supplier<Decompressor> inflater = Suppliers.memoize(DeflateNativeDecompressor::new);
     private byte[] buffer = {};
 
     PageDecompressor(ParquetDataSourceId file)
@@ -51,17 +56,16 @@ final class PageDecompressor
      */
     Slice decompress(CompressionCodec codec, Slice page, int size)
     {
-        int length = page.length() - HEADER_BYTES - TRAILER_BYTES;
-        // A page can also be several gzip members. The size in its trailer is then only that of the last one.
-        if (codec == CompressionCodec.GZIP && inflater != null && length > 0 && page.getInt(0) == PLAIN_HEADER && page.getInt(page.length() - Integer.BYTES) == size) {
-            if (buffer.length < size) {
-                buffer = new byte[size + size / 8];
-            }
-            int inflated = inflater.decompress(page.byteArray(), page.byteArrayOffset() + HEADER_BYTES, length, buffer, 0, size);
+        checkArgument(size >= 0, "a page has a negative size");
+        if (codec == CompressionCodec.GZIP && DeflateNativeDecompressor.isEnabled() && isOnePlainMember(page, size)) {
+            Slice content = decompress(inflater.get(), page.slice(HEADER_BYTES, page.length() - HEADER_BYTES - TRAILER_BYTES), size);
             CRC32 checksum = new CRC32();
-            checksum.update(buffer, 0, inflated);
-            checkArgument(inflated == size && (int) checksum.getValue() == page.getInt(HEADER_BYTES + length), "a page does not match its checksum");
-            return wrappedBuffer(buffer, 0, size);
+            checksum.update(buffer, 0, size);
+            checkArgument((int) checksum.getValue() == page.getInt(page.length() - TRAILER_BYTES), "a page does not match its checksum");
+            return content;
+        }
+        if (page.length() > 0 && (codec == CompressionCodec.ZSTD || codec == CompressionCodec.SNAPPY)) {
+            return decompress(codec == CompressionCodec.ZSTD ? ZstdDecompressor.create() : SnappyDecompressor.create(), page, size);
         }
         try {
             return ParquetCompressionUtils.decompress(file, codec, page, size);
@@ -69,5 +73,29 @@ final class PageDecompressor
         catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    long retainedBytes()
+    {
+        return sizeOf(buffer);
+    }
+
+    /**
+     * A page can also be several gzip members. The size in its trailer is then only that of the last one.
+     */
+    private static boolean isOnePlainMember(Slice page, int size)
+    {
+        return page.length() > HEADER_BYTES + TRAILER_BYTES && page.getInt(0) == PLAIN_HEADER && page.getInt(page.length() - Integer.BYTES) == size;
+    }
+
+    private Slice decompress(Decompressor decompressor, Slice compressed, int size)
+    {
+        // The room at the end lets short texts be copied in whole words.
+        if (buffer.length < size + TextCopier.SLACK) {
+            buffer = new byte[size + size / 16 + TextCopier.SLACK];
+        }
+        int length = decompressor.decompress(compressed.byteArray(), compressed.byteArrayOffset(), compressed.length(), buffer, 0, buffer.length);
+        checkArgument(length == size, "a page does not have the size that its header says");
+        return wrappedBuffer(buffer, 0, size);
     }
 }

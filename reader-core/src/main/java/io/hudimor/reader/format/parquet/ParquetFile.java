@@ -289,19 +289,7 @@ public final class ParquetFile
                 matching.clear();
             }
             Optional<String> createdBy = Optional.ofNullable(footer.getFileMetaData().getCreatedBy());
-            // A merge asks for the key first. A predicate could skip pages.
-            if (domains.isAll() && !read.isEmpty() && read.getFirst().name().equals(MetaColumns.RECORD_KEY) && read.getFirst().field() instanceof PrimitiveField key && key.getType().equals(VARCHAR)) {
-                List<ColumnChunkMetadata> chunks = new ArrayList<>();
-                for (RowGroupInfo group : matching) {
-                    chunks.add(group.prunedBlockMetadata().getColumnChunkMetaData(key.getDescriptor()));
-                    checkArgument(chunks.getLast().getValueCount() == group.prunedBlockMetadata().getRowCount(), "a row group has more or fewer record keys than rows");
-                }
-                if (chunks.stream().allMatch(KeyColumn::canRead)) {
-                    KeyColumn keys = new KeyColumn(key.getDescriptor(), chunks, createdBy, source, options);
-                    return new ParquetBatchReader(createdBy, read.subList(1, read.size()), matching, source, options, filter, Optional.of(keys));
-                }
-            }
-            return new ParquetBatchReader(createdBy, read, matching, source, options, filter, Optional.empty());
+            return new ParquetBatchReader(createdBy, read, matching, source, options, domains, filter);
         }
         catch (IOException | RuntimeException e) {
             throw undecodable(bytes.name(), e);
