@@ -100,7 +100,12 @@ record HandmadeFile(String name, Slice bytes)
      */
     List<String> read(Field field, Range range)
     {
-        return read(field, TupleDomain.withColumnDomains(ImmutableMap.of(column(field), Domain.create(ValueSet.ofRanges(range), false))));
+        return read(field, Domain.create(ValueSet.ofRanges(range), false));
+    }
+
+    List<String> read(Field field, Domain domain)
+    {
+        return read(field, TupleDomain.withColumnDomains(ImmutableMap.of(column(field), domain)));
     }
 
     static ScanColumn column(Field field)

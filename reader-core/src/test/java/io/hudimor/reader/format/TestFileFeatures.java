@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.format;
 
+import io.trino.spi.predicate.Domain;
+import java.util.Collections;
+
 import io.airlift.slice.Slice;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType.ListOf;
@@ -57,7 +60,9 @@ final class TestFileFeatures
         assertThat(file.read(new Field("pair", new ListOf(Scalar.INT)))).isEqualTo(IntStream.range(0, 1000).mapToObj(n -> n < 900 ? "[%s, null]".formatted(n) : "null").toList());
         // The column index leaves one page, and only the dictionary rules out the second row group
         assertThat(file.read(NUMBER, Range.equal(BIGINT, 250L))).isEqualTo(IntStream.range(200, 300).mapToObj(Integer::toString).toList());
-        assertThat(file.read(WORD, Range.equal(VARCHAR, utf8Slice("m")))).isEqualTo(IntStream.range(0, 500).mapToObj(n -> n % 2 == 1 ? "m" : n % 3 == 0 ? "a" : "z").toList());
+        assertThat(file.read(WORD, Range.equal(VARCHAR, utf8Slice("m")))).isEqualTo(Collections.nCopies(250, "m"));
+        // A condition that allows nulls is not tested row by row, so the whole first row group is left
+        assertThat(file.read(WORD, Domain.singleValue(VARCHAR, utf8Slice("m"), true))).isEqualTo(IntStream.range(0, 500).mapToObj(n -> n % 2 == 1 ? "m" : n % 3 == 0 ? "a" : "z").toList());
     }
 
     @Test
