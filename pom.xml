@@ -20,6 +20,9 @@
         <module>reader-core</module>
         <module>trino-hudi-mor</module>
         <module>trino-hudi-mor-hdfs</module>
+        <module>trino-hudi-mor-merge-classes</module>
+        <module>trino-hudi-mor-merge-classes/hudi0</module>
+        <module>trino-hudi-mor-merge-classes/hudi1</module>
         <module>testing/child-process</module>
         <module>testing/corpus</module>
         <module>testing/flink-planner-check</module>

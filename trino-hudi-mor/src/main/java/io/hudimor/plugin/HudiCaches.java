@@ -30,6 +30,7 @@ public final class HudiCaches
     private final HitRate index;
     private final HitRate hfileBlock;
     private final HitRate merge;
+    private final HitRate mergeInput;
     private final HitRate footer;
 
     @Inject
@@ -39,6 +40,7 @@ public final class HudiCaches
         index = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.INDEX));
         hfileBlock = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.HFILE_BLOCK));
         merge = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.MERGE));
+        mergeInput = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.MERGE_INPUT));
         footer = new HitRate(() -> reader.cacheStats(HudiReader.CacheKind.FOOTER));
     }
 
@@ -68,6 +70,13 @@ public final class HudiCaches
     public HitRate getMerge()
     {
         return merge;
+    }
+
+    @Managed
+    @Nested
+    public HitRate getMergeInput()
+    {
+        return mergeInput;
     }
 
     @Managed

@@ -39,6 +39,7 @@ public final class HudiConfig
     private DataSize footerCacheSize = heapFraction(50);
     private boolean mergeCacheEnabled = true;
     private DataSize mergeCacheSize = heapFraction(20);
+    private DataSize mergeInputCacheSize = heapFraction(20);
     private DataSize metadataCacheSize = heapFraction(50);
     private boolean recordPositionsEnabled = true;
     private boolean version6WrittenByHudi1;
@@ -146,6 +147,20 @@ public final class HudiConfig
     public HudiConfig setMergeCacheSize(DataSize mergeCacheSize)
     {
         this.mergeCacheSize = mergeCacheSize;
+        return this;
+    }
+
+    @NotNull
+    public DataSize getMergeInputCacheSize()
+    {
+        return mergeInputCacheSize;
+    }
+
+    @Config("hudi.merge-input-cache-size")
+    @ConfigDescription("Memory on each worker for the keys that merges have decoded, so that a merge after a commit reads only the new logs")
+    public HudiConfig setMergeInputCacheSize(DataSize mergeInputCacheSize)
+    {
+        this.mergeInputCacheSize = mergeInputCacheSize;
         return this;
     }
 

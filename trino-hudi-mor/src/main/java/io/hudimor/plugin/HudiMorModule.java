@@ -56,6 +56,7 @@ final class HudiMorModule
         configBinder(binder).bindConfig(ParquetWriterConfig.class);
 
         configBinder(binder).bindConfig(IndexConfig.class);
+        configBinder(binder).bindConfig(MergeClassConfig.class);
         binder.bind(StorageCredentials.class).toInstance(StorageCredentials.of(getProperties()));
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
@@ -77,6 +78,7 @@ final class HudiMorModule
         binder.install(new ReportModule());
 
         closingBinder(binder).registerExecutor(ExecutorService.class);
+        closingBinder(binder).registerCloseable(HudiReader.class);
     }
 
     @Provides
@@ -88,13 +90,20 @@ final class HudiMorModule
 
     @Provides
     @Singleton
-    static HudiReader reader(HudiConfig config, IndexConfig indexes, StorageCredentials credentials, ReaderMemory memory, ExecutorService executor)
+    static HudiReader reader(HudiConfig config, IndexConfig indexes, MergeClassConfig classes, StorageCredentials credentials, ReaderMemory memory, ExecutorService executor)
     {
         ReaderOptions options = new ReaderOptions(
-                new ReaderOptions.CacheSizes(config.getMetadataCacheSize(), indexes.getIndexCacheSize(), indexes.getHfileBlockCacheSize(), config.getMergeCacheSize(), config.getFooterCacheSize()),
+                new ReaderOptions.CacheSizes(
+                        config.getMetadataCacheSize(),
+                        indexes.getIndexCacheSize(),
+                        indexes.getHfileBlockCacheSize(),
+                        config.getMergeCacheSize(),
+                        config.getMergeInputCacheSize(),
+                        config.getFooterCacheSize()),
                 new ReaderOptions.MergeLimits(config.getNodeMergeMemory(), config.getMergeMemoryBudget(), config.getMaxMergeMemory()),
                 config.getSpillPath(),
-                credentials == StorageCredentials.SHARED);
+                credentials == StorageCredentials.SHARED,
+                classes.toMergeClasses());
         return new HudiReader(options, memory, executor);
     }
 }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin;
 
+import io.hudimor.reader.scan.MergeClasses;
+
 import com.google.common.collect.ImmutableList;
 
 import com.google.common.collect.ImmutableMap;
@@ -66,7 +68,7 @@ final class TestContextClassLoader
     {
         DataSize size = DataSize.of(64, MEGABYTE);
         HudiReader reader = new HudiReader(
-                new ReaderOptions(new ReaderOptions.CacheSizes(size, size, size, size, size), new ReaderOptions.MergeLimits(size, size, size), CorpusFiles.temporaryFolder(), true),
+                new ReaderOptions(new ReaderOptions.CacheSizes(size, size, size, size, size, size), new ReaderOptions.MergeLimits(size, size, size), CorpusFiles.temporaryFolder(), true, MergeClasses.NONE),
                 new ReaderMemory(),
                 directExecutor());
         WatchedFileSystem storage = new WatchedFileSystem(path -> path);

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format;
 
+import io.hudimor.reader.format.lance.LanceFile;
+
 import com.google.common.base.CaseFormat;
 import com.google.common.base.Enums;
 import io.hudimor.reader.format.orc.OrcFile;
@@ -26,7 +28,8 @@ public enum FileFormat
 {
     PARQUET,
     ORC,
-    HFILE;
+    HFILE,
+    LANCE;
 
     public static FileFormat ofExtension(String file, String extension)
     {
@@ -39,6 +42,7 @@ public enum FileFormat
         return switch (this) {
             case PARQUET -> ParquetFile.open(file, options);
             case ORC -> new OrcFile(isSmall(file, options) ? file.fetched() : file);
+            case LANCE -> new LanceFile(file, options);
             case HFILE -> HFileRecords.ofFile(file, options.hfileBlocks());
         };
     }

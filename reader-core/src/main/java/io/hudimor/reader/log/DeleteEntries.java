@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.log;
 
+import io.airlift.slice.Slice;
+import java.util.List;
+import static io.airlift.slice.SizeOf.sizeOf;
+
 import io.trino.spi.block.VariableWidthBlock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,9 @@ import static java.util.Objects.requireNonNull;
  */
 public final class DeleteEntries
 {
+    // This covers a boxed number or a decimal.
+    private static final int VALUE_BYTES = 96;
+
     private final VariableWidthBlock keys;
     private final DeleteValueKind[] kinds;
     private final long[] numbers;
@@ -74,6 +81,20 @@ public final class DeleteEntries
     public boolean isJavaString(int index)
     {
         return kinds[index] == DeleteValueKind.STRING && !utf8Strings.get(index);
+    }
+
+    public long retainedBytes()
+    {
+        long bytes = keys.getRetainedSizeInBytes() + sizeOf(kinds) + sizeOf(numbers) + sizeOf(values);
+        for (Object value : values) {
+            bytes += switch (value) {
+                case null -> 0;
+                case Slice text -> text.getRetainedSize();
+                case List<?> parts -> (long) parts.size() * VALUE_BYTES;
+                default -> VALUE_BYTES;
+            };
+        }
+        return bytes;
     }
 
     public DeleteValue valueAt(int index)

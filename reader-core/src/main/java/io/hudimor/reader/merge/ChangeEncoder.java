@@ -171,6 +171,15 @@ public final class ChangeEncoder
         return logged(new int[count], flags, deletedKeys(file, entries.keys(), positions), values, nulls(secondOrderingColumns(), count));
     }
 
+    /**
+     * Returns the entries of a delete block as records that have numbers, for a rule that leaves deletes to a user's class.
+     */
+    public Changes ofDeleteEntriesAsRecords(String file, DeleteEntries entries, int firstNumber, long @Nullable [] positions)
+    {
+        int[] numbers = IntStream.range(firstNumber, firstNumber + entries.count()).toArray();
+        return logged(numbers, flags(numbers.length, VersionFlags.FILLS), deletedKeys(file, entries.keys(), positions), ImmutableList.of(), ImmutableList.of());
+    }
+
     public Changes ofDeleteFile(String file, SourcePage page, long @Nullable [] positions)
     {
         int count = page.getPositionCount();
@@ -208,6 +217,11 @@ public final class ChangeEncoder
     VersionOrder order()
     {
         return order;
+    }
+
+    public boolean runsUserClass()
+    {
+        return rule.runsUserClass();
     }
 
     boolean keepsHistory()

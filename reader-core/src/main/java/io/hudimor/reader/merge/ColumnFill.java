@@ -42,7 +42,7 @@ interface ColumnFill
     static ColumnFill of(MergeRule rule, Field field)
     {
         return switch (rule.fill()) {
-            case NONE, HISTORY -> NEVER;
+            case NONE, HISTORY, BY_USER_CLASS_OF_HUDI_0, BY_USER_CLASS_OF_HUDI_1 -> NEVER;
             case NULLS_UNDER_LATEST_META -> Block::isNull;
             case DEFAULTS, IDENTICAL_DEFAULTS -> field.defaultValue().isEmpty() ? Block::isNull : equalToDefault(rule, field, field.defaultValue().get());
             case PLACEHOLDERS -> field.type() == Scalar.STRING || field.type() == Scalar.BYTES

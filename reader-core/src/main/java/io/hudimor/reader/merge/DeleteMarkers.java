@@ -56,6 +56,9 @@ final class DeleteMarkers
     {
         // Where Hudi 0.x combines log records, the result has the operation of the latest. Its compactor drops a D, but keeps a -U.
         latestRecordDeletes = rule.preCombine().filter(PreCombine::fills).isPresent();
+        if (rule.runsUserClass()) {
+            return;
+        }
         schema.column(MetaColumns.IS_DELETED)
                 .filter(column -> column.type() == Scalar.BOOLEAN && rule.deletes() != Deletes.ONLY_ENTRIES)
                 .ifPresent(column -> add(column, BooleanType.BOOLEAN::getBoolean));

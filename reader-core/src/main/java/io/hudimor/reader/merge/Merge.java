@@ -24,7 +24,7 @@ import static java.util.Objects.requireNonNull;
 public final class Merge
         implements AutoCloseable
 {
-    private final Resolution.Builder resolution = new Resolution.Builder();
+    private final Resolution.Builder resolution;
     private final ChangeEncoder encoder;
     private final SpillStore spill;
     private final HashSpiller<Changes> survivors;
@@ -40,6 +40,7 @@ public final class Merge
     public Merge(ChangeEncoder encoder, int baseRows, long budgetBytes, LongPredicate nodeHasRoom, SpillStore spill)
     {
         this.encoder = encoder;
+        this.resolution = new Resolution.Builder(encoder.runsUserClass());
         this.spill = requireNonNull(spill, "spill is null");
         boolean direct = !encoder.hasTextKeys() && (long) baseRows * Integer.BYTES <= budgetBytes / 4;
         KeyIndex index = direct ? new PositionIndex(baseRows) : new HashKeyIndex(encoder.hasTextKeys());

@@ -98,6 +98,14 @@ public record MergeRule(
          * No column is filled. Instead, all records of a key since its last delete are returned next to one another, oldest first.
          */
         HISTORY,
+        /**
+         * No version wins here. All versions of a key, deletes too, go to the table's own class, with the calls of Hudi 0.x.
+         */
+        BY_USER_CLASS_OF_HUDI_0,
+        /**
+         * The same, with the calls of Hudi 1.x.
+         */
+        BY_USER_CLASS_OF_HUDI_1,
     }
 
     public record DeleteMarker(String field, String value, boolean ignoresCase) {}
@@ -121,6 +129,11 @@ public record MergeRule(
     {
         orderingFields = ImmutableList.copyOf(orderingFields);
         precedence = orderingFields.isEmpty() ? Precedence.LATEST : precedence;
+    }
+
+    public boolean runsUserClass()
+    {
+        return fill == Fill.BY_USER_CLASS_OF_HUDI_0 || fill == Fill.BY_USER_CLASS_OF_HUDI_1;
     }
 
     MergeRule orderedBy(Precedence newPrecedence, List<String> fields)

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.merge;
 
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -53,6 +57,7 @@ public final class MergeRules
     private static final String COMMIT_TIME_STRATEGY = "ce9acb64-bde0-424c-9b91-f6ebba25356d";
     private static final String PAYLOAD_STRATEGY = "00000000-0000-0000-0000-000000000000";
     private static final Set<String> BUILT_IN_STRATEGIES = ImmutableSet.of(EVENT_TIME_STRATEGY, COMMIT_TIME_STRATEGY, PAYLOAD_STRATEGY);
+    private static final String PAYLOAD_CLASS = "hoodie.compaction.payload.class";
     private static final String MERGE_PROPERTY = "hoodie.record.merge.property.";
     private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"'`#;").or(CharMatcher.whitespace());
     private static final String PAYLOADS = "org.apache.hudi.common.model.";
@@ -74,10 +79,12 @@ public final class MergeRules
     private final TableProperties properties;
     private final Optional<String> schema;
     private final boolean byHudi0;
+    private final boolean runsUserClasses;
     private final MergeRule eventTime;
 
-    private MergeRules(String table, TableProperties properties, Optional<String> schema, boolean version6ByHudi1)
+    private MergeRules(String table, TableProperties properties, Optional<String> schema, boolean version6ByHudi1, boolean runsUserClasses)
     {
+        this.runsUserClasses = runsUserClasses;
         this.table = table;
         this.properties = properties;
         this.schema = schema;
@@ -90,7 +97,7 @@ public final class MergeRules
      */
     public static MergeRule of(String table, TableProperties properties)
     {
-        return new MergeRules(table, properties, Optional.empty(), false).rule();
+        return new MergeRules(table, properties, Optional.empty(), false, false).rule();
     }
 
     /**
@@ -98,7 +105,55 @@ public final class MergeRules
      */
     public static MergeRule of(TableDescriptor table, boolean version6ByHudi1)
     {
-        return new MergeRules(table.location(), table.properties(), Optional.of(table.schema()), version6ByHudi1).rule();
+        return of(table, version6ByHudi1, false);
+    }
+
+    /**
+     * @param runsUserClasses whether a class that the connector does not know is run, and not refused
+     */
+    public static MergeRule of(TableDescriptor table, boolean version6ByHudi1, boolean runsUserClasses)
+    {
+        return new MergeRules(table.location(), table.properties(), Optional.of(table.schema()), version6ByHudi1, runsUserClasses).rule();
+    }
+
+    public static boolean hasUserClass(TableDescriptor table)
+    {
+        return userStrategy(table.properties()).isPresent() || payloadClass(table.properties()).filter(name -> standardPayload(name).isEmpty()).isPresent();
+    }
+
+    public static Optional<String> payloadClass(TableProperties properties)
+    {
+        return properties.get(PAYLOAD_CLASS);
+    }
+
+    /**
+     * Returns the id of the table's merger, unless that is one of Hudi's own.
+     */
+    public static Optional<String> userStrategy(TableProperties properties)
+    {
+        return strategy(properties).filter(id -> !BUILT_IN_STRATEGIES.contains(id));
+    }
+
+    /**
+     * Returns the full name of a standard payload class, given that or its simple name.
+     */
+    public static Optional<String> standardPayload(String name)
+    {
+        MergeRules rules = new MergeRules(name, new TableProperties(ImmutableMap.of()), Optional.empty(), false, true);
+        return Stream.of(name, PAYLOADS + name, PAYLOADS + "debezium." + name).filter(fullName -> !rules.payloadRule(fullName).runsUserClass()).findFirst();
+    }
+
+    /**
+     * @param aliases the standard payload that each of some classes is declared to merge as
+     */
+    public static TableDescriptor withAliases(TableDescriptor table, Map<String, String> aliases)
+    {
+        return payloadClass(table.properties()).map(aliases::get).flatMap(MergeRules::standardPayload).map(standard -> table.withProperty(PAYLOAD_CLASS, standard)).orElse(table);
+    }
+
+    private static Optional<String> strategy(TableProperties properties)
+    {
+        return properties.get("hoodie.record.merge.strategy.id").or(() -> properties.get("hoodie.compaction.record.merger.strategy"));
     }
 
     private static boolean isWrittenByHudi0(TableProperties properties, boolean version6ByHudi1)
@@ -120,22 +175,23 @@ public final class MergeRules
                         .formatted(table, field));
             }
         }
-        return withPartialUpdateMode(withStoredMarker(baseRule()));
+        MergeRule rule = baseRule();
+        return rule.runsUserClass() ? rule : withPartialUpdateMode(withStoredMarker(rule));
     }
 
     private MergeRule baseRule()
     {
-        Optional<String> payload = properties.get("hoodie.compaction.payload.class")
+        Optional<String> payload = payloadClass(properties)
                 .or(() -> byHudi0 ? Optional.of(OVERWRITE_PAYLOAD) : Optional.empty());
-        Optional<String> strategy = properties.get("hoodie.record.merge.strategy.id").or(() -> properties.get("hoodie.compaction.record.merger.strategy"));
+        Optional<String> strategy = strategy(properties);
         // Before version 8 the payload decides, whatever else is stored.
         Optional<String> mode = properties.get("hoodie.record.merge.mode").filter(_ -> properties.tableVersion().hasMergeMode() || payload.isEmpty());
         return switch (mode.orElse("").toUpperCase(ENGLISH)) {
             case "COMMIT_TIME_ORDERING" -> COMMIT_TIME;
             case "EVENT_TIME_ORDERING" -> eventTime;
             case "CUSTOM", "" -> {
-                if (strategy.isPresent() && !BUILT_IN_STRATEGIES.contains(strategy.get())) {
-                    throw refusal("the custom merger " + strategy.get());
+                if (userStrategy(properties).isPresent()) {
+                    yield userRule("the custom merger " + strategy.orElseThrow(), "To run the merger, set hudi.merge-class-folders and hudi.record-merger-classes");
                 }
                 if (payload.isEmpty() && mode.isPresent()) {
                     throw refusal("merge mode CUSTOM with no payload class");
@@ -161,8 +217,17 @@ public final class MergeRules
             case PAYLOADS + "FirstValueAvroPayload" -> preCombining(eventTime.orderedBy(Precedence.HIGHEST_FIRST_ON_TIE, properties.orderingFields()), Precedence.HIGHEST_FIRST_ON_TIE, false);
             // No release before 1.2 has this class.
             case PAYLOADS + "ReverseOrderHoodieRecordPayload" -> eventTime.orderedBy(Precedence.LOWEST, properties.orderingFields()).withDeletes(Deletes.ENTRIES_ARE_FORGOTTEN);
-            default -> throw refusal("the payload class " + payload);
+            default -> userRule("the payload class " + payload, ("If the class merges as a standard payload does, name that in the catalog, as in hudi.payload-class-aliases=%s=DefaultHoodieRecordPayload. "
+                    + "To run the class, set hudi.merge-class-folders").formatted(payload));
         };
+    }
+
+    private MergeRule userRule(String what, String wayOut)
+    {
+        if (!runsUserClasses) {
+            throw new TrinoException(HUDI_UNSUPPORTED_MERGE, refusal(what).getRawMessage() + ". " + wayOut);
+        }
+        return COMMIT_TIME.filling(byHudi0 ? Fill.BY_USER_CLASS_OF_HUDI_0 : Fill.BY_USER_CLASS_OF_HUDI_1);
     }
 
     private Precedence binlogPrecedence()

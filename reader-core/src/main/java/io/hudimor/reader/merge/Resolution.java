@@ -40,6 +40,15 @@ public record Resolution(BitSet deadBaseRows, BitSet liveLogRecords, Combination
         private long updates;
         private long deletes;
         private long orphans;
+        private final boolean combinesAll;
+
+        /**
+         * @param combinesAll makes even a lone record a combination
+         */
+        Builder(boolean combinesAll)
+        {
+            this.combinesAll = combinesAll;
+        }
 
         void delete(int baseRow)
         {
@@ -71,7 +80,7 @@ public record Resolution(BitSet deadBaseRows, BitSet liveLogRecords, Combination
 
         private void addRow(IntList sources)
         {
-            if (sources.size() == 1) {
+            if (sources.size() == 1 && !combinesAll) {
                 liveLogRecords.set(sources.getInt(0));
             }
             else {

@@ -59,6 +59,20 @@ public final class RowCombiner
     private int nextCombination;
 
     /**
+     * The versions of some keys. Those of one key lie next to one another: the base row, and then the log records in their order.
+     *
+     * @param starts the position of each key's first version, and then the number of all
+     * @param sources for each position, the number of the log record, or a negative number for the base row
+     */
+    public record Versions(Page page, int[] starts, int[] sources)
+    {
+        public int keyCount()
+        {
+            return starts.length - 1;
+        }
+    }
+
+    /**
      * @param fields whole top-level columns, if the rule fills by value
      */
     public RowCombiner(Combinations combinations, MergeRule rule, List<Field> fields, long budgetBytes, SpillStore spill)
@@ -123,18 +137,16 @@ public final class RowCombiner
      */
     public @Nullable Page nextPage()
     {
-        if (range == null || nextCombination == range.endCombination()) {
-            range = rows.nextRange();
+        if (rule.fill() == Fill.HISTORY) {
+            Versions versions = nextVersions();
+            return versions == null ? null : versions.page();
         }
-        CombinationSources.Loaded loaded = range;
+        CombinationSources.Loaded loaded = currentRange();
         if (loaded == null) {
             return null;
         }
         int first = nextCombination;
         nextCombination = min(loaded.endCombination(), first + PAGE_ROWS);
-        if (rule.fill() == Fill.HISTORY) {
-            return history(loaded, first, nextCombination);
-        }
         Block[] blocks = new Block[fields.size()];
         for (int channel = 0; channel < blocks.length; channel++) {
             boolean fromLatest = rule.fill() == Fill.NULLS_UNDER_LATEST_META && MetaColumns.LEADING.contains(fields.get(channel).name());
@@ -168,15 +180,36 @@ public final class RowCombiner
         return latest;
     }
 
-    private Page history(CombinationSources.Loaded loaded, int first, int end)
+    /**
+     * Returns the sources of the next rows as they are, or null at the end.
+     */
+    public @Nullable Versions nextVersions()
     {
+        CombinationSources.Loaded loaded = currentRange();
+        if (loaded == null) {
+            return null;
+        }
+        int first = nextCombination;
+        nextCombination = min(loaded.endCombination(), first + PAGE_ROWS);
         IntArrayList positions = new IntArrayList();
-        for (int combination = first; combination < end; combination++) {
+        IntArrayList sources = new IntArrayList();
+        int[] starts = new int[nextCombination - first + 1];
+        for (int combination = first; combination < nextCombination; combination++) {
             for (int entry = combinations.start(combination + 1) - 1; entry >= combinations.start(combination); entry--) {
                 positions.add(position(loaded, entry));
+                sources.add(combinations.source(entry));
             }
+            starts[combination - first + 1] = positions.size();
         }
-        return loaded.page().copyPositions(positions.elements(), 0, positions.size());
+        return new Versions(loaded.page().copyPositions(positions.elements(), 0, positions.size()), starts, sources.toIntArray());
+    }
+
+    private CombinationSources.@Nullable Loaded currentRange()
+    {
+        if (range == null || nextCombination == range.endCombination()) {
+            range = rows.nextRange();
+        }
+        return range;
     }
 
     private int position(CombinationSources.Loaded loaded, int entry)

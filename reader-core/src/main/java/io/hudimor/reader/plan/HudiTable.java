@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.merge.MergeRules;
+
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.FolderBounds;
@@ -69,6 +71,7 @@ public final class HudiTable
     private final Storage storage;
     private final Location location;
     private final TableProperties properties;
+    private final Map<String, String> payloadAliases;
     private final HeldFiles held;
     private final Executor executor;
     private final Timeline timeline;
@@ -80,8 +83,9 @@ public final class HudiTable
     private final Map<InstantRange, Supplier<WriteRange>> ranges = new ConcurrentHashMap<>();
     private final Supplier<Snapshot> latest = Suppliers.memoize(() -> snapshot(timeline().committed()));
 
-    HudiTable(Storage storage, Location location, TableProperties properties, HeldFiles held, Executor executor)
+    HudiTable(Storage storage, Location location, TableProperties properties, Map<String, String> payloadAliases, HeldFiles held, Executor executor)
     {
+        this.payloadAliases = payloadAliases;
         this.storage = storage;
         this.location = location;
         this.properties = properties;
@@ -146,7 +150,10 @@ public final class HudiTable
      */
     public FolderBounds folderBounds(TableLayout layout, Set<ScanColumn> columns)
     {
+        // A user's class can give the column any value.
+        boolean keepsTimes = !properties.isMergeOnRead() || !MergeRules.hasUserClass(layout.descriptor());
         return new FolderBounds(layout.partitions(), columns.stream()
+                .filter(_ -> keepsTimes)
                 .filter(column -> TimeFolders.mayBound(layout.partitions(), column))
                 .flatMap(column -> TimeFolderSample.fit(this, layout, column).stream())
                 .collect(toImmutableList()));
@@ -232,7 +239,7 @@ public final class HudiTable
 
     private HudiTable listAgain()
     {
-        return new HudiTable(storage, location, properties, held, executor);
+        return new HudiTable(storage, location, properties, payloadAliases, held, executor);
     }
 
     private Snapshot snapshot(VisibleInstants visible)
@@ -243,7 +250,8 @@ public final class HudiTable
                         .formatted(location, instant.time()));
             }
         }
-        return new Snapshot(HiveStyleSample.correct(this, PartitionSample.correct(this, new SchemaResolver(this, visible).describe())), visible);
+        TableDescriptor stored = MergeRules.withAliases(new SchemaResolver(this, visible).describe(), payloadAliases);
+        return new Snapshot(HiveStyleSample.correct(this, PartitionSample.correct(this, stored)), visible);
     }
 
     /**

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.custom.UserClasses;
+
 import static java.lang.Math.max;
 
 import com.google.common.collect.ImmutableSet;
@@ -81,7 +83,7 @@ public final class TableCheck
     /**
      * The options of the session whose scans are checked.
      */
-    public record Settings(boolean usesMetadataTable, boolean keysFollowFields, Map<String, String> writerProperties) {}
+    public record Settings(boolean usesMetadataTable, boolean keysFollowFields, Map<String, String> writerProperties, UserClasses userClasses) {}
 
     private record StoredFile(String partition, String name, long length) {}
 
@@ -98,7 +100,7 @@ public final class TableCheck
      */
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, boolean usesMetadataTable, Instant now)
     {
-        return run(services, table, new Settings(usesMetadataTable, false, ImmutableMap.of()), now);
+        return run(services, table, new Settings(usesMetadataTable, false, ImmutableMap.of(), UserClasses.NONE), now);
     }
 
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, Settings settings, Instant now)
@@ -111,7 +113,7 @@ public final class TableCheck
         attempt(() -> {
             HudiTable table = source.get();
             checkPendingWrites(table.timeline(), now);
-            TableLayout layout = TableLayout.of(table.latest().table());
+            TableLayout layout = TableLayout.of(table.latest().table()).running(settings.userClasses());
             checkColumns(layout);
             SnapshotPlanner planner = new SnapshotPlanner(services, table, new ScanFilter(TupleDomain.all(), ImmutableMap.of(), true), settings.usesMetadataTable(), new PlanMetrics());
             Slices slices = plan(planner.tasks(), PlannedSlice::slice);

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_MERGE_CLASS_FAILED;
+
 import io.hudimor.reader.error.HudiErrorCode;
 import io.hudimor.reader.finding.FindingCode;
 import io.hudimor.reader.finding.FindingStatus;
@@ -66,7 +68,7 @@ enum TableFinding
     {
         return switch (HudiErrorCode.of(failure).orElse(null)) {
             case HUDI_UNSUPPORTED_TABLE -> UNSUPPORTED_TABLE;
-            case HUDI_UNSUPPORTED_MERGE -> UNSUPPORTED_MERGE;
+            case HUDI_UNSUPPORTED_MERGE, HUDI_MERGE_CLASS_FAILED -> UNSUPPORTED_MERGE;
             case HUDI_UNSUPPORTED_FILE -> UNSUPPORTED_FILE;
             case HUDI_INCOMPATIBLE_SCHEMA -> INCOMPATIBLE_SCHEMA;
             case HUDI_INVALID_METADATA -> INVALID_METADATA;

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.PropertiesFile;
 import io.hudimor.reader.timeline.HeldFiles;
@@ -31,12 +34,20 @@ public final class TableLoader
 {
     private final ImmutableFileCache cache;
     private final Executor executor;
+    private final Map<String, String> payloadAliases;
+
+    public TableLoader(ImmutableFileCache cache, Executor executor)
+    {
+        this(cache, executor, ImmutableMap.of());
+    }
 
     /**
      * @param executor for requests to storage
+     * @param payloadAliases the standard payload that each of some classes is declared to merge as
      */
-    public TableLoader(ImmutableFileCache cache, Executor executor)
+    public TableLoader(ImmutableFileCache cache, Executor executor, Map<String, String> payloadAliases)
     {
+        this.payloadAliases = ImmutableMap.copyOf(payloadAliases);
         this.cache = requireNonNull(cache, "cache is null");
         this.executor = requireNonNull(executor, "executor is null");
     }
@@ -58,7 +69,7 @@ public final class TableLoader
     {
         return PropertiesFile.read(storage, location).map(properties -> {
             properties.checkReadable(location.toString());
-            return new HudiTable(storage, location, properties, held, executor);
+            return new HudiTable(storage, location, properties, payloadAliases, held, executor);
         });
     }
 

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.read;
 
+import io.hudimor.reader.merge.MergeRules;
+
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.log.Admission;
 import io.hudimor.reader.log.LogBlock;
@@ -36,6 +38,9 @@ final class AdmittedLogs
     {
         this.files = files;
         this.admission = Admission.of(logs, visible, files.table().properties().namesLogsByCommit());
+        if (blocks().stream().anyMatch(block -> block.isPartial() || block.kind() == LogBlock.Kind.NATIVE_DELETES) && files.table().mergeRule().runsUserClass()) {
+            throw MergeRules.refusal(files.table().location().toString(), "a merge class of its own beside partial updates or native delete files");
+        }
     }
 
     /**

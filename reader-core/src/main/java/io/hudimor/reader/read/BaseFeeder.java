@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.read;
 
+import org.jspecify.annotations.Nullable;
+
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.ColumnarFile.Bounds;
@@ -44,6 +46,9 @@ final class BaseFeeder
     private final Projection projection;
     private final TableFile file;
     private final Iterator<RowGroup> rowGroups;
+    private final Optional<InputCache.Recording> recording;
+    private final BatchReader known;
+    private final int knownRows;
     private final BatchReader reader;
 
     private int rowGroupEnd;
@@ -52,7 +57,7 @@ final class BaseFeeder
     /**
      * @param addressedRows the only rows that matter, when merging by position
      */
-    BaseFeeder(SliceFiles files, ChangeEncoder encoder, RowFilter keys, RowFilter commits, Merge merge, Optional<BitSet> addressedRows)
+    BaseFeeder(SliceFiles files, ChangeEncoder encoder, RowFilter keys, RowFilter commits, Merge merge, Optional<BitSet> addressedRows, InputCache.Recording recording)
     {
         ColumnarFile base = files.base().orElseThrow();
         this.name = base.name();
@@ -64,7 +69,12 @@ final class BaseFeeder
         this.file = files.baseAs(projection.fields());
         List<RowGroup> wanted = base.rowGroups().stream().filter(group -> addressedRows.map(group::holdsAny).orElse(true)).collect(toImmutableList());
         this.rowGroups = wanted.iterator();
-        this.reader = file.read(wanted, this.keys.predicate());
+        // A merge by position reads no keys, so it has nothing that is worth keeping.
+        this.recording = Optional.of(recording).filter(_ -> addressedRows.isEmpty() && this.keys.isAll());
+        DecodedInputs.Rows decoded = this.recording.map(InputCache.Recording::knownBaseRows).orElse(DecodedInputs.Rows.NONE);
+        this.known = decoded.read();
+        this.knownRows = decoded.count();
+        this.reader = file.read(wanted.stream().filter(group -> group.endRow() > decoded.count()).collect(toImmutableList()), this.keys.predicate());
     }
 
     /**
@@ -72,7 +82,7 @@ final class BaseFeeder
      */
     boolean step()
     {
-        RowBatch stored = merge.needsBaseRows() ? reader.next() : null;
+        RowBatch stored = merge.needsBaseRows() ? nextBatch() : null;
         if (stored == null) {
             return false;
         }
@@ -89,6 +99,26 @@ final class BaseFeeder
             merge.addBaseRows(encoder.ofBaseRows(name, batch, bounds));
         }
         return true;
+    }
+
+    private @Nullable RowBatch nextBatch()
+    {
+        RowBatch batch = known.next();
+        if (batch != null) {
+            return batch;
+        }
+        // The known rows can end inside a row group.
+        for (batch = reader.next(); batch != null; batch = reader.next()) {
+            RowBatch read = batch;
+            if (read.row(0) < knownRows) {
+                read.retain(read.positionsWhere(position -> read.row(position) >= knownRows));
+            }
+            if (read.size() > 0) {
+                recording.ifPresent(inputs -> inputs.addBaseRows(read));
+                return read;
+            }
+        }
+        return null;
     }
 
     long retainedBytes()

@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.read;
 
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.slice.LogFile.ByteRange;
 import io.hudimor.reader.storage.FileBytes;
@@ -41,6 +45,7 @@ final class FetchedLogs
 
     private final List<CompletableFuture<FileBytes>> logs = new ArrayList<>();
     private final List<ByteRange> fetched = new ArrayList<>();
+    private final Set<Integer> wantedLogs;
     private final NodeMemory.Lease lease;
     private final CompletableFuture<Boolean> admission;
     private final long fetchedBytes;
@@ -58,6 +63,7 @@ final class FetchedLogs
             held += fits ? length : 0;
             streamed += fits ? 0 : length;
         }
+        wantedLogs = wanted.keySet();
         fetchedBytes = held;
         lease = memory.newLease();
         admission = lease.admit(held + min(streamed, MAX_STREAMING_BYTES));
@@ -72,10 +78,10 @@ final class FetchedLogs
         }
     }
 
-    static FetchedLogs whole(SliceFiles files, long budget, NodeMemory.Allowance memory, Executor executor)
+    static FetchedLogs whole(SliceFiles files, IntPredicate isWanted, long budget, NodeMemory.Allowance memory, Executor executor)
     {
         Map<Integer, ByteRange> ranges = new HashMap<>();
-        files.slice().logs().forEach(log -> ranges.put(ranges.size(), new ByteRange(0, log.file().length())));
+        IntStream.range(0, files.slice().logs().size()).filter(isWanted).forEach(index -> ranges.put(index, new ByteRange(0, files.slice().logs().get(index).file().length())));
         return new FetchedLogs(files, ranges, budget, memory, executor);
     }
 
@@ -108,6 +114,14 @@ final class FetchedLogs
     FileBytes get(int index)
     {
         return getFutureValue(logs.get(index));
+    }
+
+    /**
+     * Returns whether the logs of all these blocks were asked for.
+     */
+    boolean covers(List<LogBlock> blocks)
+    {
+        return blocks.stream().allMatch(block -> wantedLogs.contains(block.file()));
     }
 
     boolean isStreamed(int index)

@@ -39,8 +39,6 @@ import static io.hudimor.reader.error.FileErrors.overLimit;
 final class LogFeeder
         implements AutoCloseable
 {
-    private static final int DELETE_BATCH = 4096;
-
     enum Progress
     {
         MORE,
@@ -57,6 +55,7 @@ final class LogFeeder
     private final ChangeEncoder encoder;
     private final RowFilter keys;
     private final Merge merge;
+    private final InputCache.Recording recording;
     private final boolean byPosition;
     private final Projection records;
 
@@ -66,12 +65,11 @@ final class LogFeeder
     private long otherKeyCount;
 
     private int index;
-    private @Nullable BatchReader rows;
-    private @Nullable DeleteBlockDecoder deletes;
+    private @Nullable BlockInput input;
     private RecordPositions.@Nullable Cursor positions;
     private int positionsLeft;
 
-    LogFeeder(SliceFiles files, FetchedLogs logs, List<LogBlock> blocks, ChangeEncoder encoder, RowFilter keys, Merge merge, boolean byPosition)
+    LogFeeder(SliceFiles files, FetchedLogs logs, List<LogBlock> blocks, ChangeEncoder encoder, RowFilter keys, Merge merge, boolean byPosition, InputCache.Recording recording)
     {
         this.files = files;
         this.window = new BlockWindow(logs, blocks);
@@ -82,6 +80,8 @@ final class LogFeeder
         this.byPosition = byPosition;
         this.records = Projection.of(files.table().schema(), keys.appendColumnsTo(encoder.recordColumns()));
         this.firstRecords = new int[blocks.size() + 1];
+        this.recording = recording;
+        recording.startLogs(records.fields());
     }
 
     Progress step()
@@ -90,11 +90,11 @@ final class LogFeeder
             return Progress.DONE;
         }
         LogBlock block = blocks.get(index);
-        if (rows == null && deletes == null) {
-            open(block);
+        if (input == null) {
+            input = open(block);
         }
-        RowBatch batch = rows == null ? null : rows.next();
-        DeleteEntries entries = deletes == null ? null : deletes.next(DELETE_BATCH);
+        RowBatch batch = input.nextRows();
+        DeleteEntries entries = input.nextDeletes();
         int count = (batch == null ? 0 : batch.size()) + (entries == null ? 0 : entries.count());
         if (byPosition && (count > positionsLeft || (count == 0 && positionsLeft > 0))) {
             return Progress.INVALID_POSITIONS;
@@ -104,41 +104,53 @@ final class LogFeeder
             add(count, block.holdsRows() ? ofRecords(block, batch) : ofDeleteFile(block, batch));
         }
         else if (entries != null) {
-            add(count, keys.retainMatches(encoder.ofDeleteEntries(block.name(), entries, nextPositions(count)), entries.keys()));
+            add(count, keys.retainMatches(ofDeleteEntries(block, entries), entries.keys()));
         }
         else {
+            input.keep();
             close();
             index++;
         }
         return Progress.MORE;
     }
 
-    private void open(LogBlock block)
+    private BlockInput open(LogBlock block)
     {
         if (byPosition) {
             positions = block.positions().orElseThrow().cursor();
             positionsLeft = block.positions().orElseThrow().count();
         }
         firstRecords[index + 1] = firstRecords[index];
-        switch (OpenBlock.open(files, block, window.logOf(block), records.fields(), encoder.deleteFileColumns())) {
-            case OpenBlock.DeleteBlock opened -> deletes = opened.decoder();
-            case OpenBlock.Records opened when !block.holdsRows() -> rows = opened.read(TupleDomain.all());
-            case OpenBlock.Records opened -> openRecords(block, opened);
+        if (block.holdsRows() && block.isPartial()) {
+            encoder.startPartialBlocks();
         }
+        // The nth position belongs to the nth record, so no record may be skipped when merging by position.
+        BlockInput opened = new BlockInput(
+                block,
+                () -> OpenBlock.open(files, block, window.logOf(block), records.fields(), encoder.deleteFileColumns()),
+                byPosition || !block.holdsRows() ? TupleDomain.all() : keys.predicate(),
+                recording);
+        number(block, block.holdsRows() ? opened.rowCount() : 0);
+        return opened;
     }
 
-    private void openRecords(LogBlock block, OpenBlock.Records opened)
+    private void number(LogBlock block, int count)
     {
-        long end = (long) firstRecords[index] + opened.stored().rowCount();
+        long end = (long) firstRecords[index + 1] + count;
         if (end >= Integer.MAX_VALUE) {
             throw overLimit(block.name(), "the number of log records in the slice", end, Integer.MAX_VALUE - 1);
         }
         firstRecords[index + 1] = (int) end;
-        if (block.isPartial()) {
-            encoder.startPartialBlocks();
+    }
+
+    private Changes ofDeleteEntries(LogBlock block, DeleteEntries entries)
+    {
+        if (!encoder.runsUserClass()) {
+            return encoder.ofDeleteEntries(block.name(), entries, nextPositions(entries.count()));
         }
-        // The nth position belongs to the nth record, so no record may be skipped when merging by position.
-        rows = opened.read(byPosition ? TupleDomain.all() : keys.predicate());
+        int first = firstRecords[index + 1];
+        number(block, entries.count());
+        return encoder.ofDeleteEntriesAsRecords(block.name(), entries, first, nextPositions(entries.count()));
     }
 
     private Changes ofRecords(LogBlock block, RowBatch stored)
@@ -187,7 +199,7 @@ final class LogFeeder
     }
 
     /**
-     * Returns the number of each block's first record, and after those the count of all. Deletes have no number.
+     * Returns the number of each block's first record, and after those the count of all. Deletes have no number, unless a user's class merges them.
      */
     int[] firstRecords()
     {
@@ -214,16 +226,15 @@ final class LogFeeder
 
     long retainedBytes()
     {
-        return addressedRows.size() / Byte.SIZE + sizeOf(firstRecords) + window.retainedBytes() + (rows == null ? 0 : rows.retainedBytes());
+        return addressedRows.size() / Byte.SIZE + sizeOf(firstRecords) + window.retainedBytes() + (input == null ? 0 : input.retainedBytes());
     }
 
     @Override
     public void close()
     {
-        if (rows != null) {
-            rows.close();
+        if (input != null) {
+            input.close();
         }
-        rows = null;
-        deletes = null;
+        input = null;
     }
 }

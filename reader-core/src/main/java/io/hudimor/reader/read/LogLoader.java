@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.read;
 
+import java.util.Optional;
+import java.util.function.IntFunction;
+
 import io.airlift.concurrent.BoundedExecutor;
 import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.storage.NodeMemory;
@@ -43,11 +46,21 @@ final class LogLoader
 
     LogLoader(SliceFiles files, ReadOptions options, NodeMemory.Allowance memory, Executor executor)
     {
+        this(files, _ -> Optional.empty(), options, memory, executor);
+    }
+
+    /**
+     * @param known gives the headers of a log that need not be fetched
+     */
+    LogLoader(SliceFiles files, IntFunction<Optional<ScannedLog>> known, ReadOptions options, NodeMemory.Allowance memory, Executor executor)
+    {
         this.files = files;
-        this.logs = FetchedLogs.whole(files, options.fetchBudget(), memory, executor);
+        this.logs = FetchedLogs.whole(files, index -> known.apply(index).isEmpty(), options.fetchBudget(), memory, executor);
         Executor scanner = new BoundedExecutor(executor, PARALLEL_SCANS);
         this.scans = IntStream.range(0, files.slice().logs().size())
-                .mapToObj(index -> logs.future(index).thenApplyAsync(log -> files.scanLog(index, log, options.usesPositions()), scanner))
+                .mapToObj(index -> known.apply(index)
+                        .map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> logs.future(index).thenApplyAsync(log -> files.scanLog(index, log, options.usesPositions()), scanner)))
                 .collect(toImmutableList());
         // A failed scan throws from admit, on the thread of the reader.
         this.scanned = CompletableFuture.allOf(scans.toArray(CompletableFuture[]::new)).exceptionally(_ -> null);

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.read;
 
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.storage.ListedFile;
+import java.util.BitSet;
+import java.util.PrimitiveIterator;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
@@ -67,9 +72,12 @@ final class MergeCache
         }
     }
 
-    private record RowsKey(Key merge, Map<String, Boolean> visibility, SlicePart part, List<Field> fields) {}
+    private record RowsKey(TableDescriptor table, String partition, ListedFile log, long offset, List<Field> fields) {}
 
-    private record Entry(Optional<ResolvedSlice> slice, List<Page> rows, long bytes) {}
+    /**
+     * @param records the numbers in their block of the rows
+     */
+    private record Entry(Optional<ResolvedSlice> slice, List<Page> rows, BitSet records, long bytes) {}
 
     MergeCache(DataSize maximumSize)
     {
@@ -89,12 +97,12 @@ final class MergeCache
 
     void put(Key key, ResolvedSlice slice)
     {
-        cache.put(key, new Entry(Optional.of(slice), ImmutableList.of(), key.retainedBytes() + slice.retainedBytes()));
+        cache.put(key, new Entry(Optional.of(slice), ImmutableList.of(), new BitSet(), key.retainedBytes() + slice.retainedBytes()));
     }
 
-    Rows rows(Key key, ResolvedSlice slice, SlicePart part, List<Field> fields)
+    Rows rows(SliceFiles files, List<Field> fields)
     {
-        return new Rows(new RowsKey(key, slice.visibility(), part, fields));
+        return new Rows(files, fields);
     }
 
     CacheStats stats()
@@ -103,22 +111,42 @@ final class MergeCache
     }
 
     /**
-     * The place of the live log rows of one part of a slice, under one projection.
+     * The place of one projection of a slice's live log rows. They are kept by block, as a commit only takes rows away from the earlier blocks.
      */
     final class Rows
     {
-        private final RowsKey key;
+        private final SliceFiles files;
+        private final List<Field> fields;
         private final List<Page> collected = new ArrayList<>();
-        private long bytes;
+        private long collectedBytes;
+        private long publishedBytes;
 
-        private Rows(RowsKey key)
+        private Rows(SliceFiles files, List<Field> fields)
         {
-            this.key = key;
+            this.files = files;
+            this.fields = fields;
         }
 
-        Optional<List<Page>> get()
+        /**
+         * @param live the numbers in the block of the wanted rows
+         */
+        Optional<Stage> get(LogBlock block, BitSet live)
         {
-            return Optional.ofNullable(cache.getIfPresent(key)).map(Entry::rows);
+            Entry entry = cache.getIfPresent(key(block));
+            if (entry == null) {
+                return Optional.empty();
+            }
+            Stage all = Stage.ofPages(entry.rows());
+            if (live.equals(entry.records())) {
+                return Optional.of(all);
+            }
+            BitSet missing = (BitSet) live.clone();
+            missing.andNot(entry.records());
+            if (!missing.isEmpty()) {
+                return Optional.empty();
+            }
+            PrimitiveIterator.OfInt records = entry.records().stream().iterator();
+            return Optional.of(new Stage(Stage.READY, all.open(), batch -> batch.retain(batch.positionsWhere(_ -> live.get(records.nextInt())))));
         }
 
         /**
@@ -126,26 +154,43 @@ final class MergeCache
          */
         void collect(SourcePage rows)
         {
-            if (bytes <= maxRowBytes) {
+            if (hasRoom()) {
                 Page page = rows.getPage();
                 collected.add(page);
-                bytes += page.getRetainedSizeInBytes();
+                collectedBytes += page.getRetainedSizeInBytes();
             }
-            if (bytes > maxRowBytes) {
+            if (!hasRoom()) {
                 collected.clear();
             }
         }
 
-        void publish()
+        /**
+         * Keeps the rows that have been collected since the last call.
+         */
+        void publish(LogBlock block, BitSet live)
         {
-            if (bytes <= maxRowBytes) {
-                cache.put(key, new Entry(Optional.empty(), ImmutableList.copyOf(collected), key.merge().retainedBytes() + bytes));
+            if (hasRoom()) {
+                long bytes = ENTRY_SIZE + estimatedSizeOf(block.name()) + live.size() / Byte.SIZE + collectedBytes;
+                cache.put(key(block), new Entry(Optional.empty(), ImmutableList.copyOf(collected), live, bytes + estimatedSizeOf(files.table().descriptor().schema())));
+                publishedBytes += collectedBytes;
+                collectedBytes = 0;
+                collected.clear();
             }
         }
 
         long retainedBytes()
         {
-            return collected.isEmpty() ? 0 : bytes;
+            return collected.isEmpty() ? 0 : collectedBytes;
+        }
+
+        private boolean hasRoom()
+        {
+            return publishedBytes + collectedBytes <= maxRowBytes;
+        }
+
+        private RowsKey key(LogBlock block)
+        {
+            return new RowsKey(files.table().descriptor(), files.slice().partition(), files.slice().logs().get(block.file()).file(), block.contentOffset(), fields);
         }
     }
 }

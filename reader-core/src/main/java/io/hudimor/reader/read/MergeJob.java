@@ -57,6 +57,7 @@ final class MergeJob
     private final RowFilter commits;
     private final ReadOptions options;
     private final SliceReaders services;
+    private final InputCache.Recording recording;
     private final LogLoader loader;
     private final long startNanos = System.nanoTime();
     private final LongAdder spilledBytes = new LongAdder();
@@ -79,7 +80,9 @@ final class MergeJob
         this.commits = commits;
         this.options = options;
         this.services = services;
-        this.loader = new LogLoader(files, options, services.memory(), executor);
+        boolean reusesInputs = options.cachePolicy().reusesLogPages() && keys.isAll() && keyFields.isAll() && commits.isAll();
+        this.recording = reusesInputs ? services.inputs().start(files, options.usesPositions()) : services.inputs().none(files);
+        this.loader = new LogLoader(files, recording::knownLog, options, services.memory(), executor);
     }
 
     FetchedLogs logs()
@@ -129,7 +132,8 @@ final class MergeJob
             keys = keys.withoutFields();
         }
         // The numbers of an HFile's rows depend on the keys sought, which a scan must therefore know before it starts.
-        if (keys.isAll() && !keyFields.isAll() && files.base().map(ColumnarFile::hasFixedRowNumbers).orElse(true)) {
+        // A user's class can give a key's fields any value.
+        if (keys.isAll() && !keyFields.isAll() && !files.table().mergeRule().runsUserClass() && files.base().map(ColumnarFile::hasFixedRowNumbers).orElse(true)) {
             search = new KeySearch(files, logs(), admitted.blocks(), keyFields);
         }
         else {
@@ -169,6 +173,7 @@ final class MergeJob
      */
     void releaseMerge()
     {
+        recording.close();
         if (search != null) {
             search.close();
             search = null;
@@ -205,7 +210,7 @@ final class MergeJob
             this.headerBytes = admitted.retainedBytes();
             this.encoder = table.newEncoder(byPosition);
             this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs().retainedBytes(), lease::allowsMerge, services.spillSpace().newStore(name, spilledBytes::add));
-            this.logFeeder = new LogFeeder(files, logs(), blocks, encoder, keys, merge, byPosition);
+            this.logFeeder = new LogFeeder(files, logs(), blocks, encoder, keys, merge, byPosition, recording);
         }
 
         Optional<ResolvedSlice> step()
@@ -230,7 +235,7 @@ final class MergeJob
                 case DONE -> {
                     folded = true;
                     if (files.base().isPresent() && merge.needsBaseRows()) {
-                        baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, logFeeder.addressedRows());
+                        baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, logFeeder.addressedRows(), recording);
                     }
                 }
                 case INVALID_POSITIONS -> {
@@ -249,6 +254,7 @@ final class MergeJob
             if (resolution.orphanedPartialUpdates() > 0) {
                 throw MergeRules.refusal(files.table().location().toString(), "a partial update of a row that the slice of %s does not hold".formatted(files.name()));
             }
+            recording.publish(loader.scannedLogs(), blocks);
             long unfolded = keys.isNone() ? requireNonNull(search).logRecords() : 0;
             int[] firstRecords = logFeeder.firstRecords();
             List<NumberedBlock> numbered = IntStream.range(0, blocks.size())

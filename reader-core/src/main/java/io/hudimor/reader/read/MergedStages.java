@@ -53,6 +53,7 @@ final class MergedStages
     private final ResolvedSlice resolved;
     private final List<RowGroup> rowGroups;
     private final Optional<RowCombiner> combiner;
+    private final Optional<UserMergeStages> userMerge;
     // Combined rows of which no column is wanted are only counted.
     private final int countedRows;
     private final Optional<MergeCache.Rows> cache;
@@ -72,11 +73,12 @@ final class MergedStages
         int endRow = rowGroups.isEmpty() ? 0 : rowGroups.getLast().endRow();
         Combinations owned = resolved.resolution().combinations()
                 .withBaseRows(row -> row == Combinations.NO_BASE_ROW ? rows.part().index() == 0 : row >= firstRow && row < endRow);
-        this.countedRows = rows.fields().isEmpty() && rows.files().table().mergeRule().fill() != MergeRule.Fill.HISTORY ? owned.size() : 0;
-        this.combiner = owned.size() == countedRows
-                ? Optional.empty()
-                : Optional.of(new RowCombiner(owned, rows.files().table().mergeRule(), rows.fields(), reserveBudget.getAsLong(), spill));
-        this.cache = cache.filter(_ -> combiner.isEmpty() && !rows.fields().isEmpty());
+        MergeRule rule = rows.files().table().mergeRule();
+        this.countedRows = rows.fields().isEmpty() && rule.fill() != MergeRule.Fill.HISTORY && !rule.runsUserClass() ? owned.size() : 0;
+        boolean combines = owned.size() > countedRows;
+        this.userMerge = combines && rule.runsUserClass() ? Optional.of(new UserMergeStages(rows, resolved, owned, reserveBudget.getAsLong(), spill)) : Optional.empty();
+        this.combiner = combines && !rule.runsUserClass() ? Optional.of(new RowCombiner(owned, rule, rows.fields(), reserveBudget.getAsLong(), spill)) : Optional.empty();
+        this.cache = cache.filter(_ -> !combines && !rows.fields().isEmpty());
     }
 
     /**
@@ -85,25 +87,35 @@ final class MergedStages
     List<Stage> stages(Function<List<LogBlock>, FetchedLogs> fetch, ReadMetrics metrics)
     {
         List<Stage> stages = new ArrayList<>(baseStages());
-        Optional<List<Page>> cached = cache.flatMap(MergeCache.Rows::get);
-        if (cached.isPresent()) {
-            metrics.add(Counter.LOG_ROW_CACHE_HITS, 1);
-            stages.add(Stage.ofPages(cached.get()));
-        }
-        else if (rows.fields().isEmpty() && combiner.isEmpty()) {
+        if (rows.fields().isEmpty() && combiner.isEmpty() && userMerge.isEmpty()) {
             stages.add(Stage.ofPages(ImmutableList.of(new Page(countedRows + resolved.blocks().stream().mapToInt(this::ownedLiveRecords).sum()))));
+            return stages;
         }
-        else {
-            List<NumberedBlock> blocks = resolved.blocks().stream().filter(block -> ownedLiveRecords(block) > 0 || isCombined(block)).collect(toImmutableList());
-            List<LogBlock> wanted = Lists.transform(blocks, NumberedBlock::block);
+        List<NumberedBlock> live = resolved.blocks().stream().filter(block -> ownedLiveRecords(block) > 0 || isCombined(block)).collect(toImmutableList());
+        List<NumberedBlock> uncached = new ArrayList<>();
+        for (NumberedBlock block : live) {
+            cache.flatMap(place -> place.get(block.block(), liveRecords(block))).ifPresentOrElse(stages::add, () -> uncached.add(block));
+        }
+        metrics.add(Counter.LOG_ROW_CACHE_HITS, uncached.size() < live.size() ? 1 : 0);
+
+        List<LogBlock> wanted = Lists.transform(userMerge.map(UserMergeStages::blocks).orElse(uncached), NumberedBlock::block);
+        if (!wanted.isEmpty()) {
             FetchedLogs logs = fetch.apply(wanted);
             BlockWindow pass = new BlockWindow(logs, wanted);
             window = pass;
-            blocks.forEach(block -> stages.add(logStage(block, logs, pass)));
-            cache.ifPresent(place -> stages.add(Stage.ofAction(place::publish)));
+            for (NumberedBlock block : uncached) {
+                stages.add(logStage(block, logs, pass));
+                cache.ifPresent(place -> stages.add(Stage.ofAction(() -> place.publish(block.block(), liveRecords(block)))));
+            }
             combiner.ifPresent(source -> stages.add(Stage.ofPages(source::nextPage)));
+            userMerge.ifPresent(merge -> stages.addAll(merge.stages(logs, pass)));
         }
         return stages;
+    }
+
+    private BitSet liveRecords(NumberedBlock block)
+    {
+        return resolved.resolution().liveLogRecords().get(block.firstRecord(), block.endRecord());
     }
 
     private List<Stage> baseStages()
@@ -164,12 +176,13 @@ final class MergedStages
 
     long retainedBytes()
     {
-        return combiner.map(RowCombiner::retainedBytes).orElse(0L) + cache.map(MergeCache.Rows::retainedBytes).orElse(0L) + (window == null ? 0 : window.retainedBytes());
+        return combiner.map(RowCombiner::retainedBytes).orElse(0L) + userMerge.map(UserMergeStages::retainedBytes).orElse(0L) + cache.map(MergeCache.Rows::retainedBytes).orElse(0L) + (window == null ? 0 : window.retainedBytes());
     }
 
     @Override
     public void close()
     {
         combiner.ifPresent(RowCombiner::close);
+        userMerge.ifPresent(UserMergeStages::close);
     }
 }

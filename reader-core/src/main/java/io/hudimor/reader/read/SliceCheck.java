@@ -40,7 +40,9 @@ public final class SliceCheck
      */
     public static void checkMergeable(TableLayout table)
     {
-        table.newEncoder(false);
+        if (table.newEncoder(false).runsUserClass()) {
+            table.newUserMerge();
+        }
     }
 
     /**
@@ -58,6 +60,9 @@ public final class SliceCheck
         }
         List<ScannedLog> logs = IntStream.range(0, slice.logs().size()).mapToObj(index -> files.scanLog(index, files.log(index), true)).collect(toImmutableList());
         AdmittedLogs admitted = new AdmittedLogs(files, logs, visible);
+        if (table.mergeRule().runsUserClass()) {
+            table.newUserMerge();
+        }
         boolean byPosition = admitted.haveUsablePositions();
         List<ScanColumn> deleteFileColumns = table.newEncoder(byPosition).deleteFileColumns();
         for (LogBlock block : admitted.blocks()) {

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.read;
 
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
+
 
 import java.util.function.Predicate;
 
@@ -55,6 +58,8 @@ import static io.hudimor.reader.error.FileErrors.corrupt;
  */
 public final class SliceFiles
 {
+    private static final Set<String> FORMATS_WITH_POSITIONS = ImmutableSet.of("parquet", "lance");
+
     private final Storage storage;
     private final TableLayout table;
     private final FileSlice slice;
@@ -199,7 +204,7 @@ public final class SliceFiles
         }
         Optional<String> positionsFor = slice.base()
                 .map(BaseFile::parsedName)
-                .filter(name -> withPositions && name.format().equals("parquet"))
+                .filter(name -> withPositions && FORMATS_WITH_POSITIONS.contains(name.format()))
                 .map(DataFileName::instant);
         return ScannedLog.scan(slice.logs().get(index), index, log, positionsFor, options);
     }

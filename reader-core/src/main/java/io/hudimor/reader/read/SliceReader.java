@@ -99,7 +99,7 @@ public final class SliceReader
             probeLogs(requireNonNull(probe));
         }
         if (state == State.MERGING) {
-            requireNonNull(share).advance(metrics).ifPresent(outcome -> layOut(outcome.slice(), _ -> outcome.logs()));
+            requireNonNull(share).advance(metrics).ifPresent(outcome -> layOut(outcome.slice(), wanted -> outcome.logs().covers(wanted) ? outcome.logs() : fetch(wanted)));
         }
         if (stages.isEmpty() || !stages.getFirst().ready().isDone()) {
             return null;
@@ -157,7 +157,7 @@ public final class SliceReader
         Optional<ResolvedSlice> cached = reusesMerge() ? services.cache().get(cacheKey(), scan.visible()) : Optional.empty();
         if (cached.isPresent()) {
             metrics.add(Counter.MERGE_CACHE_HITS, 1);
-            layOut(cached.get(), wanted -> ownLogs = FetchedLogs.around(wanted, files, options.fetchBudget(), services.memory(), executor));
+            layOut(cached.get(), this::fetch);
             return;
         }
         // The parts of a slice can have different dynamic filters, so they could not share a narrowed merge.
@@ -170,6 +170,17 @@ public final class SliceReader
                 () -> new MergeJob(files, scan.visible(), keys, keyFields, rows.commits(), options, services, executor),
                 this::remember);
         state = State.MERGING;
+    }
+
+    private FetchedLogs fetch(List<LogBlock> wanted)
+    {
+        // A reader must hold no logs while it waits for the memory of others.
+        if (share != null) {
+            share.close();
+            share = null;
+        }
+        ownLogs = FetchedLogs.around(wanted, files, options.fetchBudget(), services.memory(), executor);
+        return ownLogs;
     }
 
     private boolean reusesMerge()
@@ -192,7 +203,7 @@ public final class SliceReader
             return;
         }
         Optional<MergeCache.Rows> cachedRows = options.cachePolicy().reusesLogPages() && resolved.keys().isAll()
-                ? Optional.of(services.cache().rows(cacheKey(), resolved, scan.part(), rows.fields()))
+                ? Optional.of(services.cache().rows(files, rows.fields()))
                 : Optional.empty();
         SpillStore spill = services.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
         merged = new MergedStages(rows, resolved, cachedRows, () -> combining.reserveBudget(options.budgetFor(ImmutableList.of(scan.slice()))), spill);

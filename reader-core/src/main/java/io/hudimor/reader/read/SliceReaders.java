@@ -43,6 +43,7 @@ public final class SliceReaders
     private final Executor executor;
     private final SpillSpace spillSpace;
     private final MergeCache cache;
+    private final InputCache inputs;
     private final MemoryLimits limits;
     private final SharedMerges merges = new SharedMerges();
 
@@ -60,11 +61,19 @@ public final class SliceReaders
         this(executor, spillSpace, cacheSize, new MemoryLimits(new NodeMemory.Allowance(new NodeMemory(), Runtime.getRuntime().maxMemory() / 2), DEFAULT_BUDGET, DEFAULT_CEILING));
     }
 
-    /**
-     * @param executor for requests to storage
-     */
     public SliceReaders(Executor executor, SpillSpace spillSpace, DataSize cacheSize, MemoryLimits limits)
     {
+        this(executor, spillSpace, cacheSize, cacheSize, limits);
+    }
+
+    /**
+     * @param executor for requests to storage
+     * @param cacheSize for the outcomes of merges
+     * @param inputCacheSize for the keys that merges have decoded
+     */
+    public SliceReaders(Executor executor, SpillSpace spillSpace, DataSize cacheSize, DataSize inputCacheSize, MemoryLimits limits)
+    {
+        this.inputs = new InputCache(inputCacheSize);
         this.limits = requireNonNull(limits, "limits is null");
         this.executor = requireNonNull(executor, "executor is null");
         this.spillSpace = requireNonNull(spillSpace, "spillSpace is null");
@@ -125,6 +134,16 @@ public final class SliceReaders
     public CacheStats cacheStats()
     {
         return cache.stats();
+    }
+
+    public CacheStats inputCacheStats()
+    {
+        return inputs.stats();
+    }
+
+    InputCache inputs()
+    {
+        return inputs;
     }
 
     public MemoryLimits limits()

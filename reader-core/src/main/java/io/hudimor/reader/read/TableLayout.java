@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.read;
 
+import io.hudimor.reader.custom.UserClasses;
+import io.hudimor.reader.custom.UserMerge;
+
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -54,6 +57,7 @@ public final class TableLayout
     private final PartitionScheme partitions;
     private final Supplier<MergeRule> mergeRule;
     private final Supplier<TableLayout> byHudi1;
+    private final UserClasses userClasses;
 
     private TableLayout(TableDescriptor descriptor, Supplier<MergeRule> mergeRule)
     {
@@ -64,6 +68,19 @@ public final class TableLayout
         this.partitions = new PartitionScheme(descriptor.properties(), schema);
         this.mergeRule = mergeRule;
         this.byHudi1 = Suppliers.memoize(() -> new TableLayout(descriptor, Suppliers.memoize(() -> MergeRules.of(descriptor, true))));
+        this.userClasses = UserClasses.NONE;
+    }
+
+    private TableLayout(TableLayout table, boolean version6ByHudi1, UserClasses userClasses)
+    {
+        this.descriptor = table.descriptor;
+        this.location = table.location;
+        this.schema = table.schema;
+        this.history = table.history;
+        this.partitions = table.partitions;
+        this.mergeRule = Suppliers.memoize(() -> MergeRules.of(descriptor, version6ByHudi1, true));
+        this.byHudi1 = () -> new TableLayout(table, true, userClasses);
+        this.userClasses = userClasses;
     }
 
     public static TableLayout of(TableDescriptor descriptor)
@@ -90,6 +107,14 @@ public final class TableLayout
     public TableLayout withVersion6WrittenByHudi1()
     {
         return properties().tableVersion().isWrittenByHudi0AndHudi1() ? byHudi1.get() : this;
+    }
+
+    /**
+     * Returns the same table, whose own payload or merger class is run if it has one.
+     */
+    public TableLayout running(UserClasses classes)
+    {
+        return classes.isEmpty() ? this : new TableLayout(this, false, classes);
     }
 
     public TableDescriptor descriptor()
@@ -141,6 +166,11 @@ public final class TableLayout
     MergeRule mergeRule()
     {
         return mergeRule.get();
+    }
+
+    UserMerge newUserMerge()
+    {
+        return userClasses.open(descriptor, mergeRule());
     }
 
     /**

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.custom.UserClasses;
+
 import io.trino.spi.predicate.NullableValue;
 import com.google.common.cache.CacheStats;
 import io.airlift.concurrent.BoundedExecutor;
@@ -46,6 +48,7 @@ import static java.util.Objects.requireNonNull;
  * The way into the scan API. It holds the caches and limits that all scans of one catalog share on a node. Thread-safe.
  */
 public final class HudiReader
+        implements AutoCloseable
 {
     private static final int MAX_STORAGE_THREADS = 128;
     // A merge addresses its keys with 32 bits.
@@ -55,6 +58,7 @@ public final class HudiReader
     private final TableLoader loader;
     private final IndexServices services;
     private final FooterCache footers;
+    private final UserClasses userClasses;
 
     public enum CacheKind
     {
@@ -62,6 +66,7 @@ public final class HudiReader
         INDEX,
         HFILE_BLOCK,
         MERGE,
+        MERGE_INPUT,
         FOOTER,
     }
 
@@ -76,16 +81,19 @@ public final class HudiReader
         ReaderOptions.CacheSizes sizes = options.cacheSizes();
         ReaderOptions.MergeLimits limits = options.mergeLimits();
 
+        MergeClasses classes = options.mergeClasses();
         SpillSpace spillSpace = new SpillSpace(options.spillPath());
         spillSpace.sweep();
         SliceReaders readers = new SliceReaders(
                 new BoundedExecutor(executor, MAX_STORAGE_THREADS),
                 spillSpace,
                 sizes.merges(),
+                sizes.mergeInputs(),
                 new SliceReaders.MemoryLimits(memory.allowance(limits.node()), budgetBytes(limits.indexBudget()), limits.ceiling().toBytes()));
 
         ImmutableFileCache files = new ImmutableFileCache(sizes.metadata());
-        this.loader = new TableLoader(files, new BoundedExecutor(executor, MAX_STORAGE_THREADS));
+        this.loader = new TableLoader(files, new BoundedExecutor(executor, MAX_STORAGE_THREADS), classes.aliases());
+        this.userClasses = new UserClasses(classes.adapters(), classes.folders(), classes.mergerClasses());
         this.services = new IndexServices(readers, files, new HFileBlockCache(sizes.hfileBlocks()), new SnapshotCache(sizes.indexes()), executor);
         this.footers = new FooterCache(sizes.footers());
     }
@@ -105,7 +113,7 @@ public final class HudiReader
      */
     public Optional<TaskReader> read(TrinoFileSystem fileSystem, Scan scan, ScanTask task, List<TableColumn> columns, TupleDomain<TableColumn> dynamicFilter, TaskOptions taskOptions)
     {
-        return new TaskOpener(services.readers(), fileSystem, scan, taskOptions, readOptions(taskOptions)).open(task, columns, dynamicFilter);
+        return new TaskOpener(services.readers(), userClasses, fileSystem, scan, taskOptions, readOptions(taskOptions)).open(task, columns, dynamicFilter);
     }
 
     /**
@@ -113,7 +121,7 @@ public final class HudiReader
      */
     public Optional<List<NullableValue>> findExtremes(TrinoFileSystem fileSystem, ScanPlanner planner, List<Extreme> extremes, TaskOptions taskOptions)
     {
-        TaskOpener opener = new TaskOpener(services.readers(), fileSystem, planner.scan(), taskOptions, readOptions(taskOptions));
+        TaskOpener opener = new TaskOpener(services.readers(), userClasses, fileSystem, planner.scan(), taskOptions, readOptions(taskOptions));
         return planner.snapshotPlanner().flatMap(snapshot -> new ExtremeSearch(services.executor(), planner.scan(), opener).find(snapshot, extremes));
     }
 
@@ -124,7 +132,7 @@ public final class HudiReader
      */
     public List<Finding> check(Supplier<Table> table, PlanOptions options, Instant now)
     {
-        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties());
+        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties(), userClasses);
         return TableCheck.run(services, () -> table.get().loaded(), settings, now);
     }
 
@@ -135,8 +143,15 @@ public final class HudiReader
             case INDEX -> services.snapshots().stats();
             case HFILE_BLOCK -> services.blocks().stats();
             case MERGE -> services.readers().cacheStats();
+            case MERGE_INPUT -> services.readers().inputCacheStats();
             case FOOTER -> footers.stats();
         };
+    }
+
+    @Override
+    public void close()
+    {
+        userClasses.close();
     }
 
     private ReadOptions readOptions(TaskOptions task)

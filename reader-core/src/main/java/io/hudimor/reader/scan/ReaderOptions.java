@@ -22,9 +22,9 @@ import java.nio.file.Path;
  *
  * @param usersShareRows false if storage tells users apart, so that none may be served rows that were read for another
  */
-public record ReaderOptions(CacheSizes cacheSizes, MergeLimits mergeLimits, Path spillPath, boolean usersShareRows)
+public record ReaderOptions(CacheSizes cacheSizes, MergeLimits mergeLimits, Path spillPath, boolean usersShareRows, MergeClasses mergeClasses)
 {
-    public record CacheSizes(DataSize metadata, DataSize indexes, DataSize hfileBlocks, DataSize merges, DataSize footers) {}
+    public record CacheSizes(DataSize metadata, DataSize indexes, DataSize hfileBlocks, DataSize merges, DataSize mergeInputs, DataSize footers) {}
 
     /**
      * @param node what the merges of all queries on the node may hold before they wait, stream and spill

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.custom.UserClasses;
+
 import com.google.common.collect.Iterators;
 import io.hudimor.reader.changes.ChangeSequence;
 import io.hudimor.reader.format.ColumnarFile;
@@ -71,14 +73,15 @@ final class TaskOpener
      */
     private record Filters(TupleDomain<ScanColumn> pruning, TupleDomain<ScanColumn> narrowing) {}
 
-    TaskOpener(SliceReaders readers, TrinoFileSystem fileSystem, Scan scan, TaskOptions taskOptions, ReadOptions options)
+    TaskOpener(SliceReaders readers, UserClasses userClasses, TrinoFileSystem fileSystem, Scan scan, TaskOptions taskOptions, ReadOptions options)
     {
         this.readers = readers;
         this.fileSystem = fileSystem;
         this.storage = new Storage(fileSystem);
         this.scan = scan;
         this.schema = scan.schema();
-        this.layout = taskOptions.version6WrittenByHudi1() ? scan.layout().withVersion6WrittenByHudi1() : scan.layout();
+        TableLayout table = scan.layout().running(userClasses);
+        this.layout = taskOptions.version6WrittenByHudi1() ? table.withVersion6WrittenByHudi1() : table;
         this.pruning = taskOptions.pruning();
         this.options = options;
     }

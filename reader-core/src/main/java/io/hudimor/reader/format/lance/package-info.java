@@ -1,0 +1,19 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+/**
+ * Reads Lance files of version 2.0, which is what Hudi writes. Field numbers are those of Lance's {@code file.proto}, {@code file2.proto} and {@code encodings_v2_0.proto}.
+ * <p>
+ * This package is part of {@code format}, and may use what that may.
+ */
+package io.hudimor.reader.format.lance;
