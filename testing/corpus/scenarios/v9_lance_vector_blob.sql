@@ -1,10 +1,10 @@
 -- about: Vector columns and a blob column in a Lance base file and a log.
 -- writer: 1.2.0
 -- tags: lance, types, vector, blob
+-- read-options: hoodie.read.blob.inline.mode=CONTENT
 SET hoodie.metadata.enable = false;
 SET hoodie.compact.inline = false;
 SET hoodie.base.file.format = LANCE;
-SET hoodie.read.blob.inline.mode = CONTENT;
 SET hoodie.spark.sql.insert.into.operation = upsert;
 CREATE TABLE ${table} (id INT, embedding VECTOR(3), precise VECTOR(2, DOUBLE), picture BLOB, ts BIGINT) USING hudi
 TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'ts', 'hoodie.table.base.file.format' = 'LANCE', 'hoodie.write.record.merge.custom.implementation.classes' = 'org.apache.hudi.DefaultSparkRecordMerger') LOCATION '${path}';

@@ -3,6 +3,8 @@
 -- reader: 0.15.0
 -- reads: as_of
 -- tags: merge-class
+-- read-options: hoodie.datasource.write.record.merger.impls=io.hudimor.corpus.example.UnionMerger
+-- note: Hudi 0.15 never calls a merger of Avro records. Its compactor and its reader both fall back on the payload class.
 !options hoodie.datasource.write.table.type=MERGE_ON_READ hoodie.compact.inline=false hoodie.metadata.enable=false hoodie.clean.automatic=false
   hoodie.datasource.write.recordkey.field=id hoodie.datasource.write.precombine.field=ts hoodie.datasource.write.partitionpath.field=part
   hoodie.index.type=BUCKET hoodie.bucket.index.num.buckets=1;

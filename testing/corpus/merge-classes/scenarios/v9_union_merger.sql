@@ -3,6 +3,7 @@
 -- reader: 1.2.0
 -- reads: as_of
 -- tags: merge-class
+-- read-options: hoodie.write.record.merge.custom.implementation.classes=io.hudimor.corpus.example.UnionMerger$ForSpark
 !options hoodie.datasource.write.table.type=MERGE_ON_READ hoodie.compact.inline=false hoodie.metadata.enable=false hoodie.clean.automatic=false
   hoodie.datasource.write.recordkey.field=id hoodie.datasource.write.precombine.field=ts hoodie.datasource.write.partitionpath.field=part
   hoodie.index.type=BUCKET hoodie.bucket.index.num.buckets=1;

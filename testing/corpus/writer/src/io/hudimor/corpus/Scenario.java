@@ -13,6 +13,7 @@
  */
 package io.hudimor.corpus;
 
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
  */
 public record Scenario(String name, Map<String, String> header, List<String> statements)
 {
-    private static final Pattern HEADER_FIELD = Pattern.compile("-- (about|writer|tags|reads|omit|zone): (.*)");
+    private static final Pattern HEADER_FIELD = Pattern.compile("-- (about|writer|tags|reads|read-options|omit|zone): (.*)");
     private static final Pattern COMMIT_REFERENCE = Pattern.compile("\\$\\{commit:(\\d+)}");
     private static final Set<String> UNRECORDED = Set.of("_hoodie_commit_seqno", "_hoodie_file_name");
 

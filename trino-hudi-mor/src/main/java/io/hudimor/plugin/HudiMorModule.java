@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.plugin.hive.crypto.ParquetEncryptionModule;
+import io.trino.parquet.crypto.FileDecryptionProperties;
+import java.util.Optional;
+
 import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
@@ -57,6 +61,7 @@ final class HudiMorModule
 
         configBinder(binder).bindConfig(IndexConfig.class);
         configBinder(binder).bindConfig(MergeClassConfig.class);
+        install(new ParquetEncryptionModule());
         binder.bind(StorageCredentials.class).toInstance(StorageCredentials.of(getProperties()));
         binder.bind(HudiConnector.class).in(SINGLETON);
         binder.bind(HudiTransactions.class).in(SINGLETON);
@@ -90,7 +95,7 @@ final class HudiMorModule
 
     @Provides
     @Singleton
-    static HudiReader reader(HudiConfig config, IndexConfig indexes, MergeClassConfig classes, StorageCredentials credentials, ReaderMemory memory, ExecutorService executor)
+    static HudiReader reader(HudiConfig config, IndexConfig indexes, MergeClassConfig classes, Optional<FileDecryptionProperties> decryption, StorageCredentials credentials, ReaderMemory memory, ExecutorService executor)
     {
         ReaderOptions options = new ReaderOptions(
                 new ReaderOptions.CacheSizes(
@@ -103,7 +108,8 @@ final class HudiMorModule
                 new ReaderOptions.MergeLimits(config.getNodeMergeMemory(), config.getMergeMemoryBudget(), config.getMaxMergeMemory()),
                 config.getSpillPath(),
                 credentials == StorageCredentials.SHARED,
-                classes.toMergeClasses());
+                classes.toMergeClasses(),
+                decryption);
         return new HudiReader(options, memory, executor);
     }
 }

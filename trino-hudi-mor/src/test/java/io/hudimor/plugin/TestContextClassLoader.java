@@ -68,7 +68,7 @@ final class TestContextClassLoader
     {
         DataSize size = DataSize.of(64, MEGABYTE);
         HudiReader reader = new HudiReader(
-                new ReaderOptions(new ReaderOptions.CacheSizes(size, size, size, size, size, size), new ReaderOptions.MergeLimits(size, size, size), CorpusFiles.temporaryFolder(), true, MergeClasses.NONE),
+                new ReaderOptions(new ReaderOptions.CacheSizes(size, size, size, size, size, size), new ReaderOptions.MergeLimits(size, size, size), CorpusFiles.temporaryFolder(), true, MergeClasses.NONE, Optional.empty()),
                 new ReaderMemory(),
                 directExecutor());
         WatchedFileSystem storage = new WatchedFileSystem(path -> path);

@@ -148,7 +148,7 @@ final class TestIndexes
     {
         String table = "v9_mdt_nested_stats";
         assertThat(select("id", table, "parcel.weight = 1000", "1")).containsEntry("slicesKept", 1L);
-        assertThat(select("id", table, "parcel.weight = 70", "7")).containsEntry("slicesKept", 2L);
+        assertThat(select("id", table, "parcel.weight = 70", "7")).containsEntry("slicesKept", 1L);
         select("id", table, "parcel.weight IS NULL", "11");
 
         SqlClient.Result zoned = SQL.with("timestamps_with_time_zone=true").query("SELECT id FROM %s WHERE seen = TIMESTAMP '2024-01-05 09:00:00 +09:00'".formatted(table));
@@ -366,7 +366,9 @@ final class TestIndexes
                 JOIN (SELECT id + 57 AS id FROM v9_mdt_column_stats WHERE qty = 1000) k ON t.id = k.id
                 """);
         assertThat(result.onlyValue()).isEqualTo("8000");
-        assertThat(SharedTrino.counters(result)).containsEntry("slicesPrunedByRecordIndex", 7L).containsEntry("slicesKept", 1L);
+        assertThat(SharedTrino.counters(result)).containsEntry("slicesPrunedByRecordIndex", 7L);
+        // Each of the two scans keeps one slice
+        assertThat(SharedTrino.counters(result)).containsEntry("slicesKept", 2L);
     }
 
     @Test
@@ -375,7 +377,7 @@ final class TestIndexes
         assertThat(SQL.query("SHOW STATS FOR v9_mdt_column_stats").lines()).contains(
                 "null,null,null,null,196.0,null,null",
                 "id,null,196.0,0.0,null,0,199",
-                "qty,null,null,0.125,null,null,null",
+                "qty,null,171.0,0.125,null,null,null",
                 "zone,null,8.0,0.0,null,null,null");
         assertThat(SQL.query("SHOW STATS FOR (SELECT id FROM v9_mdt_column_stats WHERE zone = 'z3')").lines()).contains("null,null,null,null,25.0,null,null");
         // From commit metadata alone

@@ -64,7 +64,7 @@ final class TestSplitAffinity
     @Test
     void testChanges()
     {
-        assertThat(keys("hudi", DEFAULTS, CHANGES)).hasSize(4).containsOnly(keys("hudi", DEFAULTS, SCAN).getFirst());
+        assertThat(keys("hudi", DEFAULTS, CHANGES)).hasSize(2).containsOnly(keys("hudi", DEFAULTS, SCAN).getFirst());
         assertThat(keys("hudi", DEFAULTS, CHANGES.replace("v6_appended_log", "v9_cow"))).containsOnly(Optional.empty());
         assertThat(keys("hudi", UNCACHED, CHANGES)).containsOnly(Optional.empty());
     }

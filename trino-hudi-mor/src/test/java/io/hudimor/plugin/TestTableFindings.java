@@ -105,7 +105,8 @@ final class TestTableFindings
         assertThat(codes("corpus.v9_cow")).containsExactly("READABLE");
         assertThat(codes("corpus.v9_positions_row_groups")).doesNotContain("LOGS_WITHOUT_POSITIONS");
         assertThat(codes("corpus.v6_event_time")).containsExactly("LOGS_WITHOUT_POSITIONS", "READABLE");
-        assertThat(codes("corpus.v9_log_only")).contains("COMPACTION_DEBT", "READABLE");
+        // Its logs are a few kilobytes
+        assertThat(codes("corpus.v9_log_only")).contains("READABLE").doesNotContain("COMPACTION_DEBT");
     }
 
     @Test

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.error;
 
+import io.trino.parquet.crypto.ParquetCryptoException;
+
 import io.trino.spi.TrinoException;
 
 import java.io.FileNotFoundException;
@@ -52,6 +54,9 @@ public final class FileErrors
             if (cause instanceof TrinoException ours && HudiErrorCode.of(ours).isPresent()) {
                 return ours;
             }
+            if (cause instanceof ParquetCryptoException) {
+                return undecryptable(file, describe((Exception) cause));
+            }
         }
         TrinoException error = corrupt(file, describe(failure));
         error.addSuppressed(failure);
@@ -61,6 +66,12 @@ public final class FileErrors
     public static TrinoException unsupported(String file, String feature)
     {
         return new TrinoException(HUDI_UNSUPPORTED_FILE, "File %s uses %s, which this connector cannot read. Rewrite the file with Hudi, by compaction or clustering, without it".formatted(file, feature));
+    }
+
+    public static TrinoException undecryptable(String file, String cause)
+    {
+        return new TrinoException(HUDI_UNSUPPORTED_FILE, "File %s uses Parquet encryption, and cannot be decrypted: %s. Give every node its keys, and set pme.environment-key-retriever.enabled"
+                .formatted(file, cause));
     }
 
     public static TrinoException overLimit(String file, String subject, long found, long limit)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format;
 
+import io.trino.parquet.crypto.FileDecryptionProperties;
+
 import io.hudimor.reader.format.parquet.FooterCache;
 import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.storage.NodeMemory;
@@ -23,8 +25,9 @@ import java.util.concurrent.Executor;
 
 /**
  * @param prefetch absent to read each column chunk only when it is needed
+ * @param decryption absent to refuse encrypted Parquet files
  */
-public record FormatOptions(ParquetReaderOptions parquet, HFileBlockCache hfileBlocks, FooterCache footers, Optional<Prefetch> prefetch)
+public record FormatOptions(ParquetReaderOptions parquet, HFileBlockCache hfileBlocks, FooterCache footers, Optional<Prefetch> prefetch, Optional<FileDecryptionProperties> decryption)
 {
     public static final FormatOptions DEFAULT = new FormatOptions(ParquetReaderOptions.defaultOptions(), HFileBlockCache.disabled());
 
@@ -35,8 +38,18 @@ public record FormatOptions(ParquetReaderOptions parquet, HFileBlockCache hfileB
         this(parquet, hfileBlocks, FooterCache.DISABLED, Optional.empty());
     }
 
+    public FormatOptions(ParquetReaderOptions parquet, HFileBlockCache hfileBlocks, FooterCache footers, Optional<Prefetch> prefetch)
+    {
+        this(parquet, hfileBlocks, footers, prefetch, Optional.empty());
+    }
+
+    public FormatOptions decrypting(Optional<FileDecryptionProperties> keys)
+    {
+        return new FormatOptions(parquet, hfileBlocks, footers, prefetch, keys);
+    }
+
     public FormatOptions prefetching(Executor executor, NodeMemory.Allowance memory)
     {
-        return new FormatOptions(parquet, hfileBlocks, footers, Optional.of(new Prefetch(executor, memory)));
+        return new FormatOptions(parquet, hfileBlocks, footers, Optional.of(new Prefetch(executor, memory)), decryption);
     }
 }

@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.index;
 
+import static java.lang.Math.floor;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.hudimor.reader.format.FormatOptions;
@@ -135,7 +136,7 @@ public final class FooterSample
                 range = ValueSet.ofRanges(Range.range(range.getType(), lowest, true, highest, true));
             }
         }
-        return new ColumnEstimate(OptionalDouble.of(nulls), OptionalDouble.of(known.distinctValues().orElse(rint(distinct))), range);
+        return new ColumnEstimate(OptionalDouble.of(nulls), OptionalDouble.of(known.distinctValues().orElse(floor(distinct))), range);
     }
 
     private static double distinctValues(List<ValueCounts> counts, double rows, boolean isClustered)

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.plan;
 
+import io.hudimor.reader.format.FormatOptions;
+
 import io.hudimor.reader.custom.UserClasses;
 
 import static java.lang.Math.max;
@@ -83,7 +85,7 @@ public final class TableCheck
     /**
      * The options of the session whose scans are checked.
      */
-    public record Settings(boolean usesMetadataTable, boolean keysFollowFields, Map<String, String> writerProperties, UserClasses userClasses) {}
+    public record Settings(boolean usesMetadataTable, boolean keysFollowFields, Map<String, String> writerProperties, UserClasses userClasses, FormatOptions formats) {}
 
     private record StoredFile(String partition, String name, long length) {}
 
@@ -100,7 +102,7 @@ public final class TableCheck
      */
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, boolean usesMetadataTable, Instant now)
     {
-        return run(services, table, new Settings(usesMetadataTable, false, ImmutableMap.of(), UserClasses.NONE), now);
+        return run(services, table, new Settings(usesMetadataTable, false, ImmutableMap.of(), UserClasses.NONE, FormatOptions.DEFAULT), now);
     }
 
     public static List<Finding> run(IndexServices services, Supplier<HudiTable> table, Settings settings, Instant now)
@@ -122,7 +124,7 @@ public final class TableCheck
             }
             checkFutureMerge(layout, slices);
             checkCompactionDebt(slices.found());
-            openSlices(table, layout, slices.found());
+            openSlices(table, layout, settings.formats(), slices.found());
             checkIndexes(planner.indexHealth());
             checkFolders(table, layout, slices.found());
             checkBuckets(table, layout, settings, slices.found());
@@ -217,13 +219,13 @@ public final class TableCheck
         }
     }
 
-    private void openSlices(HudiTable table, TableLayout layout, List<FileSlice> slices)
+    private void openSlices(HudiTable table, TableLayout layout, FormatOptions formats, List<FileSlice> slices)
     {
         List<FileSlice> opened = slices.subList(0, min(slices.size(), MAX_OPENED_SLICES));
         if (opened.size() < slices.size()) {
             report(TableFinding.SLICES_NOT_CHECKED, "Only the %s of %s file slices with the largest logs were opened. A scan checks the others".formatted(opened.size(), slices.size()));
         }
-        long byKey = services.inParallel(opened, slice -> attempt(() -> SliceCheck.run(table.storage(), layout, slice, table.latest().visible()))).stream()
+        long byKey = services.inParallel(opened, slice -> attempt(() -> SliceCheck.run(table.storage(), layout, slice, table.latest().visible(), formats))).stream()
                 .filter(Optional.of(true)::equals)
                 .count();
         if (byKey > 0) {

@@ -50,7 +50,12 @@ public final class SliceCheck
      */
     public static boolean run(Storage storage, TableLayout table, FileSlice slice, VisibleInstants visible)
     {
-        SliceFiles files = new SliceFiles(storage, table, slice, FormatOptions.DEFAULT);
+        return run(storage, table, slice, visible, FormatOptions.DEFAULT);
+    }
+
+    public static boolean run(Storage storage, TableLayout table, FileSlice slice, VisibleInstants visible, FormatOptions formats)
+    {
+        SliceFiles files = new SliceFiles(storage, table, slice, formats);
         List<Field> fields = table.schema().fields().stream().filter(field -> opaquePart(field.type()).isEmpty()).collect(toImmutableList());
         if (slice.base().isPresent()) {
             files.baseAs(fields);

@@ -132,7 +132,8 @@ public final class HudiReader
      */
     public List<Finding> check(Supplier<Table> table, PlanOptions options, Instant now)
     {
-        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties(), userClasses);
+        FormatOptions formats = FormatOptions.DEFAULT.decrypting(this.options.decryption());
+        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties(), userClasses, formats);
         return TableCheck.run(services, () -> table.get().loaded(), settings, now);
     }
 
@@ -161,7 +162,7 @@ public final class HudiReader
                 ? new FormatOptions(task.parquet(), services.blocks(), footers, Optional.empty())
                 : new FormatOptions(task.parquet(), HFileBlockCache.disabled());
         return new ReadOptions(
-                formats,
+                formats.decrypting(options.decryption()),
                 task.usesPositions(),
                 budgetBytes(task.mergeBudget()),
                 options.mergeLimits().ceiling().toBytes(),

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.scan;
 
+import io.trino.parquet.crypto.FileDecryptionProperties;
+import java.util.Optional;
+
 import io.airlift.units.DataSize;
 
 import java.nio.file.Path;
@@ -22,7 +25,7 @@ import java.nio.file.Path;
  *
  * @param usersShareRows false if storage tells users apart, so that none may be served rows that were read for another
  */
-public record ReaderOptions(CacheSizes cacheSizes, MergeLimits mergeLimits, Path spillPath, boolean usersShareRows, MergeClasses mergeClasses)
+public record ReaderOptions(CacheSizes cacheSizes, MergeLimits mergeLimits, Path spillPath, boolean usersShareRows, MergeClasses mergeClasses, Optional<FileDecryptionProperties> decryption)
 {
     public record CacheSizes(DataSize metadata, DataSize indexes, DataSize hfileBlocks, DataSize merges, DataSize mergeInputs, DataSize footers) {}
 

@@ -163,8 +163,11 @@ record TypeResolver(String file, boolean appliesDefaults, Predicate<List<String>
 
     private Resolved variant(String column, Struct from)
     {
-        if (from.field("typed_value").isPresent()) {
-            throw unsupported(file, "a shredded variant in column " + column);
+        if (from.field(ShreddedVariants.TYPED_VALUE).isPresent()) {
+            if (from.field("metadata").filter(field -> field.type() == Scalar.BYTES).isEmpty()) {
+                throw incompatible(column, from, Scalar.VARIANT);
+            }
+            return new Resolved(from, new ShreddedVariants(file, column).assembler(from, from.indexOf("metadata")));
         }
         List<Field> parts = Stream.of("metadata", "value")
                 .map(name -> from.field(name).filter(field -> field.type() == Scalar.BYTES).orElseThrow(() -> incompatible(column, from, Scalar.VARIANT)))

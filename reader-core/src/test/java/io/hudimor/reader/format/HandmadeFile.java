@@ -115,8 +115,13 @@ record HandmadeFile(String name, Slice bytes)
 
     private List<String> read(Field field, TupleDomain<ScanColumn> predicate)
     {
+        return values(field, as(field).read(open().rowGroups(), predicate));
+    }
+
+    static List<String> values(Field field, BatchReader reader)
+    {
         List<String> values = new ArrayList<>();
-        try (BatchReader reader = as(field).read(open().rowGroups(), predicate)) {
+        try (reader) {
             for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
                 Block block = batch.page().getBlock(0);
                 for (int position = 0; position < batch.size(); position++) {

@@ -13,6 +13,24 @@
  */
 package io.hudimor.reader.format;
 
+import io.trino.spi.variant.Variant;
+import io.trino.parquet.crypto.DecryptionKeyRetriever;
+import io.trino.parquet.crypto.FileDecryptionProperties;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import io.trino.spi.block.Block;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.VariantType;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.trino.spi.predicate.Domain;
 import java.util.Collections;
 
@@ -123,6 +141,50 @@ final class TestFileFeatures
     void testUnsupported(String name, String feature)
     {
         assertRefused(HUDI_UNSUPPORTED_FILE, HandmadeFile.named(name)::open, name, feature);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"encrypted-footer.parquet", "plaintext-footer.parquet"})
+    void testEncryption(String name)
+    {
+        assertThat(decrypt(name, "not a secret key")).containsExactly("0");
+        assertRefused(HUDI_UNSUPPORTED_FILE, () -> decrypt(name, "some other key !"), name, "cannot be decrypted");
+    }
+
+    private static List<String> decrypt(String name, String key)
+    {
+        DecryptionKeyRetriever keys = new DecryptionKeyRetriever()
+        {
+            @Override
+            public Optional<byte[]> getColumnKey(ColumnPath column, Optional<byte[]> keyMetadata)
+            {
+                return getFooterKey(keyMetadata);
+            }
+
+            @Override
+            public Optional<byte[]> getFooterKey(Optional<byte[]> keyMetadata)
+            {
+                return Optional.of(key.getBytes(UTF_8));
+            }
+        };
+        FormatOptions options = FormatOptions.DEFAULT.decrypting(Optional.of(FileDecryptionProperties.builder().withKeyRetriever(keys).build()));
+        ColumnarFile file = FileFormat.PARQUET.open(FileBytes.inMemory(name, HandmadeFile.named(name).bytes()), options);
+        Field number = new Field("n", Scalar.INT);
+        return HandmadeFile.values(number, file.read(ImmutableList.of(number), file.rowGroups(), TupleDomain.all()));
+    }
+
+    @Test
+    void testShreddedVariants()
+    {
+        Block events = requireNonNull(HandmadeFile.named("shredded.parquet").as(new Field("event", Scalar.VARIANT)).readAll().next()).page().getBlock(0);
+        assertThat(IntStream.range(0, 6).mapToObj(position -> ((Variant) VariantType.VARIANT.getObject(events, position)).toObject())).containsExactly(
+                ImmutableMap.of("id", 1L, "price", new BigDecimal("-1.50"), "day", LocalDate.of(2024, 1, 5), "tags", Arrays.asList("a", null, true)),
+                ImmutableMap.of("id", "n/a", "extra", true),
+                Maps.asMap(ImmutableSet.of("price", "tags"), name -> name.equals("tags") ? ImmutableList.of() : null),
+                ImmutableMap.of(),
+                "n/a",
+                null);
+        assertThat(IntStream.range(0, events.getPositionCount()).filter(events::isNull)).containsExactly(6);
     }
 
     @Test

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.read;
 
+import io.airlift.units.DataSize;
+import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.slice.FileSlice;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -81,6 +86,33 @@ final class TestSliceReaderAgainstModel
     void testRuleOfHudi0(ModelRule rule)
     {
         assertHistories(rule, true);
+    }
+
+    /**
+     * The logs of a history arrive one by one, with their rollbacks and log compactions. Small caches make some merges keep only a part of their inputs.
+     */
+    @ParameterizedTest
+    @EnumSource
+    void testExtendedMergeEqualsFreshOne(ModelRule rule)
+    {
+        int extendedMerges = 0;
+        for (int index = 0; index < HISTORIES; index++) {
+            long seed = rule.name().hashCode() * 200_000L + index;
+            Random random = new Random(seed);
+            RandomHistory history = new RandomHistory(random, rule, false);
+            HandmadeSlice slice = history.slice();
+            SliceReaders extending = new SliceReaders(directExecutor(), new SpillSpace(spillPath), DataSize.ofBytes(random.nextBoolean() ? 16 << 20 : random.nextInt(1 << 16)));
+            SliceScan all = slice.scan(history.visible());
+            for (int logs = 1; logs <= all.slice().logs().size(); logs++) {
+                VisibleInstants visible = random.nextInt(4) == 0 ? history.visible().upTo(Integer.toString(random.nextInt(100, 108))) : history.visible();
+                FileSlice files = new FileSlice("", "group", all.slice().base(), all.slice().logs().subList(0, logs));
+                SliceScan scan = new SliceScan(all.table(), visible, files, SlicePart.WHOLE, all.columns(), TupleDomain.all(), TupleDomain.all());
+                List<List<Object>> fresh = slice.read(HandmadeSlice.newReaders(spillPath), scan, HandmadeSlice.cached());
+                assertThat(slice.read(extending, scan, HandmadeSlice.cached())).as("seed %s, %s logs", seed, logs).containsExactlyInAnyOrderElementsOf(fresh);
+            }
+            extendedMerges += (int) extending.inputCacheStats().hitCount();
+        }
+        assertThat(extendedMerges).isPositive();
     }
 
     private void assertHistories(ModelRule rule, boolean byHudi0)

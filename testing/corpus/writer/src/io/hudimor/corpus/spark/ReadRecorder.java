@@ -47,6 +47,9 @@ final class ReadRecorder
     {
         spark.conf().set("spark.sql.datetime.java8API.enabled", "true");
         spark.conf().set("hoodie.schema.on.read.enable", scenario.list("tags").contains("schema-on-read"));
+        Map<String, String> always = scenario.header().containsKey("read-options") ? Scenario.pairs(scenario.header().get("read-options")) : Map.of();
+        always.forEach(spark.conf()::set);
+        always.forEach(spark.sparkContext().hadoopConfiguration()::set);
         List<StructField> columns = Stream.of(spark.read().format("hudi").load(table.path().toString()).schema().fields())
                 .filter(field -> scenario.records(field.name()))
                 .toList();

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import io.trino.parquet.crypto.FileDecryptionContext;
+
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
@@ -89,7 +91,8 @@ final class ParquetBatchReader
             ParquetDataSource source,
             ParquetReaderOptions options,
             TupleDomain<ColumnDescriptor> domains,
-            TupleDomainParquetPredicate predicate)
+            TupleDomainParquetPredicate predicate,
+            Optional<FileDecryptionContext> decryption)
             throws IOException
     {
         this.file = source.getId().toString();
@@ -100,7 +103,7 @@ final class ParquetBatchReader
 
         List<Column> notFlat = new ArrayList<>();
         for (Column column : wanted) {
-            Optional<FlatColumn> flat = keepsFewRows ? Optional.empty() : FlatColumn.of(column, rowGroups, createdBy, source.getId(), options);
+            Optional<FlatColumn> flat = keepsFewRows || decryption.isPresent() ? Optional.empty() : FlatColumn.of(column, rowGroups, createdBy, source.getId(), options);
             if (flat.isEmpty()) {
                 notFlat.add(column);
             }
@@ -135,7 +138,7 @@ final class ParquetBatchReader
                 failure -> undecodable(source.getId().toString(), failure),
                 Optional.of(predicate).filter(_ -> flatColumns.isEmpty()),
                 Optional.empty(),
-                Optional.empty());
+                decryption);
     }
 
     private void findRows(List<Column> read, List<RowGroupInfo> rowGroups, Optional<FilterPredicate> filter)

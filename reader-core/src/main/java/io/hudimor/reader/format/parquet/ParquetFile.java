@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import io.trino.parquet.metadata.HiddenColumnChunkMetadata;
+
 import java.util.OptionalLong;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -121,8 +123,8 @@ public final class ParquetFile
         long footerBytes;
         try {
             Optional<ParquetFooter> remembered = bytes.isInMemory() ? Optional.empty() : formats.footers().find(bytes);
-            ParquetFooter parsed = remembered.isPresent() ? remembered.get() : ParquetFooter.read(content.get(), options);
-            if (remembered.isEmpty() && !bytes.isInMemory()) {
+            ParquetFooter parsed = remembered.isPresent() ? remembered.get() : ParquetFooter.read(content.get(), options, formats.decryption());
+            if (remembered.isEmpty() && !bytes.isInMemory() && parsed.isShareable()) {
                 formats.footers().keep(bytes, parsed.withoutKeyFilter());
             }
             keyFilterText = () -> parsed.keyFilterOf(content, options);
@@ -152,12 +154,20 @@ public final class ParquetFile
             if (block.rowCount() >= Integer.MAX_VALUE - block.fileRowCountOffset()) {
                 throw overLimit(bytes.name(), "the number of rows", block.fileRowCountOffset() + block.rowCount(), Integer.MAX_VALUE - 1);
             }
-            block.columns().forEach(chunk -> bytes.checkRange(chunk.getStartingPos(), chunk.getTotalSize()));
+            block.columns().stream().filter(ParquetFile::hasKey).forEach(chunk -> bytes.checkRange(chunk.getStartingPos(), chunk.getTotalSize()));
             if (block.rowCount() > 0) {
                 groups.add(new RowGroup(index, (int) block.fileRowCountOffset(), (int) block.rowCount(), block.columns().getFirst().getStartingPos()));
             }
         }
         return groups.build();
+    }
+
+    /**
+     * A column whose key is missing fails only a query that reads it.
+     */
+    private static boolean hasKey(ColumnChunkMetadata chunk)
+    {
+        return !(chunk instanceof HiddenColumnChunkMetadata);
     }
 
     @Override
@@ -200,7 +210,7 @@ public final class ParquetFile
     public Optional<Bounds> bounds(RowGroup rowGroup, ScanColumn column)
     {
         for (ColumnChunkMetadata chunk : blocks.get(rowGroup.index()).columns()) {
-            Statistics<?> statistics = chunk.getStatistics();
+            Statistics<?> statistics = hasKey(chunk) ? chunk.getStatistics() : null;
             if (!options.isIgnoreStatistics() && Arrays.asList(chunk.getPath().toArray()).equals(column.path()) &&
                     statistics != null && statistics.hasNonNullValue() && statistics.getNumNulls() == 0 &&
                     statistics.genericGetMin() instanceof Number minimum && statistics.genericGetMax() instanceof Number maximum) {
@@ -214,7 +224,7 @@ public final class ParquetFile
     public Optional<ValueCounts> counts(RowGroup rowGroup, ScanColumn column)
     {
         return blocks.get(rowGroup.index()).columns().stream()
-                .filter(chunk -> chunk.getPath().toList().equals(column.path()))
+                .filter(chunk -> footer.getDecryptionContext().isEmpty() && chunk.getPath().toList().equals(column.path()))
                 .findFirst()
                 .map(chunk -> new ValueCounts(chunk.getValueCount(), chunk.getStatistics() == null ? 0 : max(0, chunk.getStatistics().getNumNulls()), dictionarySize(chunk)));
     }
@@ -240,7 +250,7 @@ public final class ParquetFile
         LongSummaryStatistics bounds = new LongSummaryStatistics();
         for (BlockMetadata block : blocks) {
             for (ColumnChunkMetadata chunk : block.columns()) {
-                if (chunk.getPath().equals(leaf) && chunk.getStatistics() instanceof LongStatistics statistics && statistics.hasNonNullValue()) {
+                if (hasKey(chunk) && chunk.getPath().equals(leaf) && chunk.getStatistics() instanceof LongStatistics statistics && statistics.hasNonNullValue()) {
                     bounds.accept(statistics.getMin());
                     bounds.accept(statistics.getMax());
                 }
@@ -289,7 +299,7 @@ public final class ParquetFile
                 matching.clear();
             }
             Optional<String> createdBy = Optional.ofNullable(footer.getFileMetaData().getCreatedBy());
-            return new ParquetBatchReader(createdBy, read, matching, source, options, domains, filter);
+            return new ParquetBatchReader(createdBy, read, matching, source, options, domains, filter, footer.getDecryptionContext());
         }
         catch (IOException | RuntimeException e) {
             throw undecodable(bytes.name(), e);

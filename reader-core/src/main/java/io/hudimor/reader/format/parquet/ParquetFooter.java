@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import static io.hudimor.reader.error.FileErrors.undecryptable;
+import io.trino.parquet.reader.MetadataReader;
+import io.trino.parquet.crypto.FileDecryptionProperties;
+
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -64,17 +68,18 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
     private static final Slice ENCRYPTED_MAGIC = utf8Slice("PARE");
     private static final int MAGIC_BYTES = 4;
     private static final int POSTSCRIPT_BYTES = Integer.BYTES + MAGIC_BYTES;
-    private static final String ENCRYPTION = "Parquet encryption";
     private static final String KEY_FILTER = "org.apache.hudi.bloomfilter";
     // The Thrift objects of one column chunk have no size of their own. This estimate covers them with short statistics.
     private static final int COLUMN_BYTES = 600;
 
-    static ParquetFooter read(FileBytes file, ParquetReaderOptions options)
+    static ParquetFooter read(FileBytes file, ParquetReaderOptions options, Optional<FileDecryptionProperties> keys)
             throws IOException
     {
-        FileMetaData footer = parse(file.name(), fetch(file, options));
-        if (footer.isSetEncryption_algorithm()) {
-            throw unsupported(file.name(), ENCRYPTION);
+        Slice content = fetch(file, options);
+        boolean isHidden = content.slice(content.length() - MAGIC_BYTES, MAGIC_BYTES).equals(ENCRYPTED_MAGIC);
+        FileMetaData footer = isHidden ? null : parse(file.name(), content.slice(0, content.length() - POSTSCRIPT_BYTES));
+        if (footer == null || footer.isSetEncryption_algorithm()) {
+            return decrypt(file, content, keys.orElseThrow(() -> undecryptable(file.name(), "the catalog has no keys")));
         }
         RangeSet<Long> lz4RawChunks = TreeRangeSet.create();
         for (RowGroup group : footer.getRow_groups()) {
@@ -96,6 +101,21 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
         return new ParquetFooter(new ParquetMetadata(footer, new ParquetDataSourceId(file.name()), Optional.empty()), ImmutableRangeSet.copyOf(lz4RawChunks), keyFilter, bytes);
     }
 
+    private static ParquetFooter decrypt(FileBytes file, Slice content, FileDecryptionProperties keys)
+            throws IOException
+    {
+        ParquetMetadata metadata = MetadataReader.parseFooter(new ParquetDataSourceId(file.name()), file.length(), content, Optional.empty(), Optional.of(keys));
+        return new ParquetFooter(metadata, ImmutableRangeSet.of(), Optional.ofNullable(metadata.getFileMetaData().getKeyValueMetaData().get(KEY_FILTER)), content.length());
+    }
+
+    /**
+     * The footer of an encrypted file holds its ciphers, which only one thread may use.
+     */
+    boolean isShareable()
+    {
+        return metadata.getDecryptionContext().isEmpty();
+    }
+
     ParquetFooter withoutKeyFilter()
     {
         return new ParquetFooter(metadata, lz4RawChunks, keyFilter.map(_ -> ""), metadataBytes);
@@ -107,7 +127,7 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
     Optional<String> keyFilterOf(Supplier<FileBytes> file, ParquetReaderOptions options)
     {
         try {
-            return keyFilter.filter(String::isEmpty).isPresent() ? read(file.get(), options).keyFilter() : keyFilter;
+            return keyFilter.filter(String::isEmpty).isPresent() ? read(file.get(), options, Optional.empty()).keyFilter() : keyFilter;
         }
         catch (IOException e) {
             throw undecodable(file.get().name(), e);
@@ -127,10 +147,7 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
         int tailBytes = toIntExact(clamp(options.getFooterReadSize().toBytes(), POSTSCRIPT_BYTES, file.length()));
         Slice tail = file.read(file.length() - tailBytes, tailBytes);
         Slice magic = tail.slice(tailBytes - MAGIC_BYTES, MAGIC_BYTES);
-        if (magic.equals(ENCRYPTED_MAGIC)) {
-            throw unsupported(file.name(), ENCRYPTION);
-        }
-        if (!magic.equals(MAGIC)) {
+        if (!magic.equals(MAGIC) && !magic.equals(ENCRYPTED_MAGIC)) {
             throw corrupt(file.name(), "it does not end as a Parquet file does");
         }
         int length = tail.getInt(tailBytes - POSTSCRIPT_BYTES);
@@ -142,7 +159,8 @@ record ParquetFooter(ParquetMetadata metadata, RangeSet<Long> lz4RawChunks, Opti
         if (length > limit) {
             throw overLimit(file.name(), "the footer's size in bytes", length, limit);
         }
-        return length <= tailBytes - POSTSCRIPT_BYTES ? tail.slice(tailBytes - POSTSCRIPT_BYTES - length, length) : file.read(start, length);
+        int whole = length + POSTSCRIPT_BYTES;
+        return whole <= tailBytes ? tail.slice(tailBytes - whole, whole) : file.read(start, whole);
     }
 
     private static FileMetaData parse(String file, Slice footer)

@@ -19,13 +19,14 @@ import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
-import org.apache.hudi.common.model.HoodieAvroRecordMerger;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodiePayloadProps;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.SpillableMapUtils;
@@ -62,7 +63,8 @@ public final class Hudi0Merge
     {
         this.schema = new Schema.Parser().setValidateDefaults(false).parse(schema);
         this.payloadClass = payloadClass.orElse(OverwriteWithLatestAvroPayload.class.getName());
-        this.againstBase = mergerClass.map(HoodieRecordUtils::loadRecordMerger).orElse(HoodieAvroRecordMerger.INSTANCE);
+        // The choice is left to the user's Hudi jars. Those of 0.15 pass over a merger of Avro records, and take the payload.
+        this.againstBase = HoodieRecordUtils.createRecordMerger("", EngineType.SPARK, mergerClass.stream().toList(), table.getProperty(HoodieTableConfig.RECORD_MERGER_STRATEGY.key()));
         this.amongLogRecords = HoodieRecordUtils.mergerToPreCombineMode(againstBase);
         this.orderingField = orderingFields.isEmpty() ? null : String.join(",", orderingFields);
         properties.putAll(table);
