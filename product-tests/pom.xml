@@ -99,6 +99,20 @@
 
         <dependency>
             <groupId>io.hudimor</groupId>
+            <artifactId>trino-hudi-mor-merge-classes</artifactId>
+            <version>${project.version}</version>
+            <type>pom</type>
+            <scope>test</scope>
+            <exclusions>
+                <exclusion>
+                    <groupId>*</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
+        </dependency>
+
+        <dependency>
+            <groupId>io.hudimor</groupId>
             <artifactId>child-process</artifactId>
             <scope>test</scope>
         </dependency>

@@ -13,7 +13,9 @@ other_arguments=()
 
 server_options_help='  --warehouse DIR             a folder of schemas, a folder of tables or one table;
                               the last two appear in schema "default"
-                              (default: sample tables in schema "samples")
+                              (default: sample tables in schema "samples");
+                              or a location such as s3://bucket/lake, whose store
+                              needs its properties in --catalog-property
   --heap SIZE                 the Java heap, such as 1G or 1500M
                               (default: a third of memory, from 1G to 8G)
   --catalog-property KEY=VAL  a property of catalog "hudi"; may be repeated
@@ -25,6 +27,10 @@ Environment:
 set_option() {
     case $1 in
         --warehouse)
+            if [[ $2 =~ ^[a-z0-9]+:// ]]; then
+                warehouse=$2
+                return
+            fi
             [[ -d $2 ]] || fail "the warehouse is not a folder: $2"
             [[ -r $2 && -x $2 ]] || fail "the warehouse is not readable: $2"
             [[ $2 == /* ]] && warehouse=$2 || warehouse=$PWD/$2

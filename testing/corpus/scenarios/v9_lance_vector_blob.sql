@@ -2,6 +2,8 @@
 -- writer: 1.2.0
 -- tags: lance, types, vector, blob
 -- read-options: hoodie.read.blob.inline.mode=CONTENT
+-- skip: read_optimized
+-- note: Lance 2.0 has no null struct, so an absent reference reads as a row of nulls. In a read of the base file alone, Hudi gives no bytes for id 2, though the file holds them.
 SET hoodie.metadata.enable = false;
 SET hoodie.compact.inline = false;
 SET hoodie.base.file.format = LANCE;

@@ -13,6 +13,7 @@
  */
 package io.hudimor.product;
 
+import io.trino.tpch.TpchTable;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.HudiMorPlugin;
 import io.trino.Session;
@@ -45,7 +46,7 @@ final class TestHudiMorConnectorTest
     static final class Sample
             implements ExecutionCondition
     {
-        private static final Pattern METHODS = Pattern.compile("test(BaseFilesAloneAreWrong|Select(All|InTransaction|WithComparison)|Predicate.*|ColumnsInReverseOrder|ShowColumns|ShowCreateTable|LimitPushdown|TrySelectTableVersion|Join|Insert|Delete|CreateTable)");
+        private static final Pattern METHODS = Pattern.compile("test(BaseFilesAloneAreWrong|Select(All|InTransaction|WithComparison)|Predicate.*|ColumnsInReverseOrder|ShowColumns|ShowCreateTable|LimitPushdown|TrySelectTableVersion|Join|Insert|Delete|CreateTable|.*(?<!Materialized)View.*|(Create|Drop|Rename).*Schema.*)");
 
         @Override
         public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context)
@@ -66,10 +67,16 @@ final class TestHudiMorConnectorTest
         runner.createCatalog("tpch", "tpch");
         runner.installPlugin(new HudiMorPlugin());
         runner.createCatalog("hudi", "hudi_mor", ImmutableMap.of(
-                "hudi.warehouse", "local://" + Tpch.warehouse(),
+                "hive.metastore", "file",
+                "hive.metastore.catalog.dir", "local://" + Checkout.runFolder("connector-test-metastore"),
+                "hudi.register-table-procedure.enabled", "true",
                 "hudi.columns-to-hide", "_hoodie_commit_time,_hoodie_commit_seqno,_hoodie_record_key,_hoodie_partition_path,_hoodie_file_name",
                 "fs.local.enabled", "true",
                 "local.location", "/"));
+        runner.execute("CREATE SCHEMA tpch");
+        for (TpchTable<?> table : REQUIRED_TPCH_TABLES) {
+            runner.execute("CALL system.register_table('tpch', '%2$s', 'local://%s/tpch/%s')".formatted(Tpch.warehouse(), table.getTableName()));
+        }
         return runner;
     }
 
@@ -80,18 +87,19 @@ final class TestHudiMorConnectorTest
             case SUPPORTS_ADD_COLUMN,
                  SUPPORTS_COMMENT_ON_TABLE,
                  SUPPORTS_CREATE_MATERIALIZED_VIEW,
-                 SUPPORTS_CREATE_SCHEMA,
                  SUPPORTS_CREATE_TABLE,
-                 SUPPORTS_CREATE_VIEW,
                  SUPPORTS_DELETE,
+                 SUPPORTS_DROP_SCHEMA_CASCADE,
                  SUPPORTS_INSERT,
                  SUPPORTS_LIMIT_PUSHDOWN,
                  SUPPORTS_MERGE,
                  SUPPORTS_RENAME_COLUMN,
+                 SUPPORTS_RENAME_SCHEMA,
                  SUPPORTS_RENAME_TABLE,
                  SUPPORTS_SET_COLUMN_TYPE,
                  SUPPORTS_TOPN_PUSHDOWN,
                  SUPPORTS_UPDATE -> false;
+            case SUPPORTS_COMMENT_ON_VIEW, SUPPORTS_COMMENT_ON_VIEW_COLUMN -> true;
             default -> super.hasBehavior(behavior);
         };
     }

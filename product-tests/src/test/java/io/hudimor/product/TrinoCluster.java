@@ -52,6 +52,7 @@ final class TrinoCluster
         this.properties = ImmutableMap.copyOf(properties);
         unpack(Checkout.zip("trino-hudi-mor"));
         unpack(Checkout.zip("trino-hudi-mor-hdfs"));
+        unpack(Checkout.zip("trino-hudi-mor-merge-classes"));
         installStockPlugins();
         startMissingNodes();
     }

@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
+import io.trino.spi.connector.SystemTable;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.bootstrap.LifeCycleManager;
@@ -51,6 +54,8 @@ final class HudiConnector
     private final TableScans scans;
     private final SystemTables systemTables;
     private final AggregationPushdown aggregations;
+    private final RelationListing listing;
+    private final TableHealth health;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
@@ -66,6 +71,8 @@ final class HudiConnector
             TableScans scans,
             SystemTables systemTables,
             AggregationPushdown aggregations,
+            RelationListing listing,
+            TableHealth health,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
@@ -79,6 +86,8 @@ final class HudiConnector
         this.scans = scans;
         this.systemTables = systemTables;
         this.aggregations = aggregations;
+        this.listing = listing;
+        this.health = health;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
@@ -97,7 +106,13 @@ final class HudiConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables, aggregations), classLoader);
+        return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables, aggregations, listing), classLoader);
+    }
+
+    @Override
+    public Set<SystemTable> getSystemTables()
+    {
+        return ImmutableSet.of(new ClassLoaderSafeSystemTable(health, classLoader));
     }
 
     @Override

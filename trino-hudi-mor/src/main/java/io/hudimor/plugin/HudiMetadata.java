@@ -13,6 +13,11 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.spi.connector.ConnectorViewDefinition;
+import com.google.common.collect.Maps;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
+import java.util.function.BiFunction;
+
 import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.AggregateFunction;
@@ -70,18 +75,26 @@ import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 
 final class HudiMetadata
-        implements ConnectorMetadata
+        extends ViewsAndSchemas
 {
-    private static final Logger log = Logger.get(HudiMetadata.class);
+    /**
+     * What the information about a query records of each table that it read.
+     *
+     * @param commit the requested time of the latest commit that it read
+     */
+    public record InputInfo(String location, Optional<String> commit) {}
 
+    private final RelationListing listing;
     private final TableCatalog catalog;
     private final OpenTables tables;
     private final TableScans scans;
     private final SystemTables systemTables;
     private final AggregationPushdown aggregations;
 
-    HudiMetadata(TableCatalog catalog, OpenTables tables, TableScans scans, SystemTables systemTables, AggregationPushdown aggregations)
+    HudiMetadata(TableCatalog catalog, OpenTables tables, TableScans scans, SystemTables systemTables, AggregationPushdown aggregations, RelationListing listing)
     {
+        super(catalog);
+        this.listing = listing;
         this.aggregations = aggregations;
         this.catalog = catalog;
         this.tables = tables;
@@ -115,7 +128,15 @@ final class HudiMetadata
         }
         Table table = tables.open(session, entry);
         Scan scan = endVersion.isPresent() ? scans.asOf(session, table, endVersion.get()) : scans.latest(session, table);
-        return HudiTableHandle.of(name, entry.baseFilesOnly(), scan);
+        HudiTableHandle handle = HudiTableHandle.of(name, entry.baseFilesOnly(), scan);
+        return scans.usesMetastoreColumns() ? handle.withRegisteredColumns(MetastoreColumns.of(catalog.registeredColumns(entry), scan.schema())) : handle;
+    }
+
+    @Override
+    public Optional<Object> getInfo(ConnectorSession session, ConnectorTableHandle table)
+    {
+        Scan scan = ((HudiTableHandle) table).scan();
+        return Optional.of(new InputInfo(scan.location().toString(), scan.latestCommit()));
     }
 
     @Override
@@ -146,14 +167,16 @@ final class HudiMetadata
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle handle)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        TableEntry entry = tables.find(session, table.name()).orElseThrow(() -> new TableNotFoundException(table.name()));
-        return TableDefinition.describe(session, entry, table.scan().schema());
+        TableEntry entry = table.name().equals(ReadTableFunction.NAME)
+                ? TableEntry.of(table.name(), table.scan().location())
+                : tables.find(session, table.name()).orElseThrow(() -> new TableNotFoundException(table.name()));
+        return TableDefinition.describe(session, entry, table.scan().schema(), table.registeredColumns());
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
     {
-        return TableDefinition.handlesByName(((HudiTableHandle) table).scan().schema());
+        return TableDefinition.handlesByName(((HudiTableHandle) table).scan().schema(), ((HudiTableHandle) table).registeredColumns());
     }
 
     @Override
@@ -162,13 +185,17 @@ final class HudiMetadata
         if (column instanceof AggregationPushdown.Answer answer) {
             return new ColumnMetadata(answer.name(), answer.value().getType());
         }
-        return TableDefinition.describe(((HudiTableHandle) table).scan().schema(), columnOf(column));
+        HudiTableHandle handle = (HudiTableHandle) table;
+        ColumnMetadata metadata = TableDefinition.describe(handle.scan().schema(), columnOf(column));
+        return Maps.filterValues(handle.registeredColumns(), columnOf(column)::equals).keySet().stream().findFirst()
+                .map(name -> ColumnMetadata.builderFrom(metadata).setName(name).build())
+                .orElse(metadata);
     }
 
     @Override
     public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
     {
-        return describeEach(session, schemaName, relationFilter, RelationColumnsMetadata::forRedirectedTable, name ->
+        return describeEach(session, schemaName, relationFilter, RelationColumnsMetadata::forRedirectedTable, (name, view) -> RelationColumnsMetadata.forView(name, view.getColumns()), name ->
                 Optional.ofNullable(getTableHandle(session, name, Optional.empty(), Optional.empty()))
                         .map(table -> RelationColumnsMetadata.forTable(name, getTableMetadata(session, table).getColumns())));
     }
@@ -176,37 +203,25 @@ final class HudiMetadata
     @Override
     public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
     {
-        return describeEach(session, schemaName, relationFilter, RelationCommentMetadata::forRedirectedTable, name ->
+        return describeEach(session, schemaName, relationFilter, RelationCommentMetadata::forRedirectedTable, (name, view) -> RelationCommentMetadata.forRelation(name, view.getComment()), name ->
                 Optional.of(RelationCommentMetadata.forRelation(name, catalog.hasComments() ? tables.find(session, name).flatMap(TableEntry::comment) : Optional.empty())));
     }
 
-    /**
-     * Leaves out a table that cannot be read, so that it does not fail a listing of all.
-     */
     private <T> Iterator<T> describeEach(
             ConnectorSession session,
             Optional<String> schemaName,
             UnaryOperator<Set<SchemaTableName>> relationFilter,
             Function<SchemaTableName, T> redirected,
-            Function<SchemaTableName, Optional<T>> describe)
+            BiFunction<SchemaTableName, ConnectorViewDefinition, T> view,
+            Function<SchemaTableName, Optional<T>> table)
     {
-        List<T> relations = new ArrayList<>();
-        for (SchemaTableName name : relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName)))) {
-            try {
-                if (redirectTable(session, name).isPresent()) {
-                    relations.add(redirected.apply(name));
-                }
-                else {
-                    describe.apply(name).ifPresent(relations::add);
-                }
+        Set<SchemaTableName> views = ImmutableSet.copyOf(listViews(session, schemaName));
+        return listing.describeEach(relationFilter.apply(ImmutableSet.copyOf(listTables(session, schemaName))), name -> {
+            if (views.contains(name)) {
+                return getView(session, name).map(definition -> view.apply(name, definition));
             }
-            catch (TrinoException e) {
-                if (!e.getErrorCode().equals(UNSUPPORTED_TABLE_TYPE.toErrorCode())) {
-                    log.warn("Leaving table %s out of a listing: %s", name, e.getMessage());
-                }
-            }
-        }
-        return relations.iterator();
+            return redirectTable(session, name).isPresent() ? Optional.of(redirected.apply(name)) : table.apply(name);
+        }).iterator();
     }
 
     @Override
@@ -221,6 +236,10 @@ final class HudiMetadata
     {
         TableSchema schema = table.scan().schema();
         ScanPlanner planner = tables.planner(session, table);
+        if (table.hasRegisteredPartitions()) {
+            checkRegisteredPartitionFilter(table);
+            return;
+        }
         if (schema.partitionColumns().isEmpty() || planner.prunesPartitions(table.expressionColumns())) {
             return;
         }
@@ -230,6 +249,16 @@ final class HudiMetadata
             throw new TrinoException(QUERY_REJECTED, "Filter required on %s, but no partition column prunes its folders. Filter on \"$partition\", with partition_pruning_enabled on".formatted(table.name()));
         }
         throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s".formatted(table.name(), String.join(", ", pruning)));
+    }
+
+    private static void checkRegisteredPartitionFilter(HudiTableHandle table)
+    {
+        boolean isFiltered = !table.scan().filter().filter((column, _) -> MetastoreColumns.isPartitionValue(column)).isAll()
+                || table.expressionColumns().stream().anyMatch(columns -> columns.stream().allMatch(MetastoreColumns::isPartitionValue));
+        if (!isFiltered) {
+            throw new TrinoException(QUERY_REJECTED, "Filter required on %s for at least one of the partition columns: %s"
+                    .formatted(table.name(), String.join(", ", Maps.filterValues(table.registeredColumns(), MetastoreColumns::isPartitionValue).keySet())));
+        }
     }
 
     @Override
@@ -286,7 +315,7 @@ final class HudiMetadata
             List<List<ColumnHandle>> groupingSets)
     {
         HudiTableHandle table = (HudiTableHandle) handle;
-        if (table.isAnswered() || !groupingSets.equals(ImmutableList.of(ImmutableList.of())) || !HudiSessionProperties.isAggregationPushdownEnabled(session)) {
+        if (table.isAnswered() || !table.registeredColumns().isEmpty() || !groupingSets.equals(ImmutableList.of(ImmutableList.of())) || !HudiSessionProperties.isAggregationPushdownEnabled(session)) {
             return Optional.empty();
         }
         return aggregations.apply(session, tables, table, aggregates, assignments);

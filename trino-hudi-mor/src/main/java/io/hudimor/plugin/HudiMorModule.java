@@ -72,6 +72,10 @@ final class HudiMorModule
 
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.Incremental.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(RangeFunction.TableChanges.class).in(SINGLETON);
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(ReadTableFunction.class).in(SINGLETON);
+        configBinder(binder).bindConfig(NamingConfig.class);
+        binder.bind(RelationListing.class).in(SINGLETON);
+        binder.bind(TableHealth.class).in(SINGLETON);
         binder.bind(TableScans.class).in(SINGLETON);
         binder.bind(AggregationPushdown.class).in(SINGLETON);
 

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin;
 
+import java.util.function.UnaryOperator;
+
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.Duration;
 import io.hudimor.reader.scan.TaskReader;
@@ -34,10 +36,12 @@ final class HudiPageSource
         implements ConnectorPageSource
 {
     private final TaskReader reader;
+    private final UnaryOperator<SourcePage> toColumns;
     private final MemoryContext memory;
 
-    HudiPageSource(TaskReader reader, MemoryContext memory)
+    HudiPageSource(TaskReader reader, UnaryOperator<SourcePage> toColumns, MemoryContext memory)
     {
+        this.toColumns = toColumns;
         this.reader = reader;
         this.memory = memory;
     }
@@ -49,7 +53,7 @@ final class HudiPageSource
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             SourcePage page = reader.nextPage();
             memory.setBytes(reader.retainedBytes());
-            return page;
+            return page == null ? null : toColumns.apply(page);
         }
     }
 

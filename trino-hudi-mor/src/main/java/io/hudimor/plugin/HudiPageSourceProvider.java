@@ -13,6 +13,11 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.Lists;
+import io.hudimor.plugin.metastorecolumns.RegisteredPages;
+import io.hudimor.reader.scan.ColumnMapping;
+import io.hudimor.reader.scan.Scan;
+
 import com.google.inject.Inject;
 import io.hudimor.reader.scan.HudiReader;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -64,14 +69,16 @@ final class HudiPageSourceProvider
         if (((HudiTableHandle) table).isAnswered()) {
             return AggregationPushdown.pageSource(columns);
         }
+        Scan scan = ((HudiTableHandle) table).scan();
+        ColumnMapping mapping = RegisteredPages.mapping(scan, Lists.transform(columns, HudiColumnHandle::columnOf), ((HudiSplit) split).partitionValues());
         return reader.read(
                         fileSystems.create(session),
-                        ((HudiTableHandle) table).scan(),
+                        scan,
                         ((HudiSplit) split).task(),
-                        columns.stream().map(HudiColumnHandle::columnOf).collect(toImmutableList()),
+                        mapping.readColumns(),
                         dynamicFilter.getCurrentPredicate().transformKeys(HudiColumnHandle::columnOf),
                         HudiSessionProperties.taskOptions(session, parquet))
-                .<ConnectorPageSource>map(pages -> new HudiPageSource(pages, memory))
+                .<ConnectorPageSource>map(pages -> new HudiPageSource(pages, mapping.build(), memory))
                 .orElseGet(EmptyPageSource::new);
     }
 }

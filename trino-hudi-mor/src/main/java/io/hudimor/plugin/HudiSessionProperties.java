@@ -46,6 +46,7 @@ final class HudiSessionProperties
     private static final String PARTITION_PRUNING_ENABLED = "partition_pruning_enabled";
     private static final String ROWS_FOLLOW_TIME_FOLDERS = "rows_follow_time_folders";
     private static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
+    private static final String TIME_TRAVEL_BY_COMPLETION = "time_travel_by_completion";
     private static final String TIMESTAMPS_WITH_TIME_ZONE = "timestamps_with_time_zone";
     private static final String KEY_PRUNING_ENABLED = "key_pruning_enabled";
     private static final String KEYS_FOLLOW_FIELDS = "keys_follow_fields";
@@ -56,7 +57,7 @@ final class HudiSessionProperties
     private final List<PropertyMetadata<?>> properties;
 
     @Inject
-    HudiSessionProperties(HudiConfig config, IndexConfig indexes, StockConfig stock, ParquetReaderConfig parquet)
+    HudiSessionProperties(HudiConfig config, NamingConfig naming, IndexConfig indexes, StockConfig stock, ParquetReaderConfig parquet)
     {
         properties = ImmutableList.<PropertyMetadata<?>>builder()
                 .add(enumProperty(QUERY_TYPE, "SNAPSHOT merges log files; READ_OPTIMIZED reads base files alone", QueryType.class, config.getQueryType(), false))
@@ -68,6 +69,7 @@ final class HudiSessionProperties
                 .add(booleanProperty(PARTITION_PRUNING_ENABLED, "Skip the partitions whose folders cannot match a filter", indexes.isPartitionPruningEnabled(), false))
                 .add(booleanProperty(ROWS_FOLLOW_TIME_FOLDERS, "Takes each row to lie in the range of time that its folder names", indexes.isRowsFollowTimeFolders(), false))
                 .add(booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Answer min and max from folders, statistics and a few files", indexes.isAggregationPushdownEnabled(), false))
+                .add(booleanProperty(TIME_TRAVEL_BY_COMPLETION, "FOR TIMESTAMP AS OF takes the commits that had completed by then", naming.isTimeTravelByCompletion(), false))
                 .add(booleanProperty(TIMESTAMPS_WITH_TIME_ZONE, "Show zone-adjusted timestamps as timestamp with time zone", config.isTimestampsWithTimeZone(), false))
                 .add(booleanProperty(KEY_PRUNING_ENABLED, "Merge only the keys whose fields match a filter", indexes.isKeyPruningEnabled(), false))
                 .add(booleanProperty(KEYS_FOLLOW_FIELDS, "Declares that every stored record key is spelled from its row's key fields", indexes.isKeysFollowFields(), false))
@@ -114,6 +116,11 @@ final class HudiSessionProperties
     static boolean isAggregationPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(AGGREGATION_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    static boolean travelsByCompletion(ConnectorSession session)
+    {
+        return session.getProperty(TIME_TRAVEL_BY_COMPLETION, Boolean.class);
     }
 
     static boolean showsTimeZones(ConnectorSession session)

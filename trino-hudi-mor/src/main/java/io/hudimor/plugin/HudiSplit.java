@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import io.airlift.slice.SizeOf;
+import java.util.List;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+
 import io.hudimor.reader.scan.ScanTask;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
@@ -21,7 +25,10 @@ import java.util.Optional;
 
 import static io.airlift.slice.SizeOf.instanceSize;
 
-public record HudiSplit(ScanTask task, SplitWeight weight, boolean hasAffinity)
+/**
+ * @param partitionValues those of the metastore, if its columns are shown
+ */
+public record HudiSplit(ScanTask task, SplitWeight weight, boolean hasAffinity, List<String> partitionValues)
         implements ConnectorSplit
 {
     private static final int INSTANCE_SIZE = instanceSize(HudiSplit.class);
@@ -41,6 +48,6 @@ public record HudiSplit(ScanTask task, SplitWeight weight, boolean hasAffinity)
     @Override
     public long getRetainedSizeInBytes()
     {
-        return INSTANCE_SIZE + task.retainedBytes() + weight.getRetainedSizeInBytes();
+        return INSTANCE_SIZE + task.retainedBytes() + weight.getRetainedSizeInBytes() + estimatedSizeOf(partitionValues, SizeOf::estimatedSizeOf);
     }
 }

@@ -13,6 +13,12 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
+import io.trino.spi.predicate.TupleDomain;
+import java.util.function.Supplier;
+
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
 import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.TableColumn;
@@ -78,12 +84,15 @@ final class HudiSplitManager
         if (table.isAnswered()) {
             return new FixedSplitSource(new AggregationPushdown.AnswerSplit());
         }
-        ScanPlanner planner = transactions.tables(transaction).planner(session, table);
+        OpenTables tables = transactions.tables(transaction);
+        ScanPlanner planner = tables.planner(session, table);
         List<RowCondition> conditions = EvaluatedCondition.of(evaluator, session, constraint);
         Map<TableColumn, Set<String>> lowerCase = LowerCaseConditions.of(constraint);
+        Supplier<Optional<RegisteredPartitions>> registered = Suppliers.memoize(() -> tables.registeredPartitions(session, table, conditions));
         return new HudiSplitSource(
                 planner,
-                dynamicFilter -> planner.plan(dynamicFilter, conditions, lowerCase),
+                dynamicFilter -> planner.plan(registered.get().map(RegisteredPartitions::asFilter).orElseGet(TupleDomain::all).intersect(dynamicFilter), conditions, lowerCase),
+                folder -> registered.get().map(partitions -> partitions.valuesOf(folder)).orElse(Optional.of(ImmutableList.of())),
                 new LimitPacing(table.scan().limit()),
                 StockSessionProperties.splitPolicy(session),
                 new SplitAffinity(canCacheMerges && isMergeCacheEnabled(session), cachesFiles),

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin;
 
+import java.util.Optional;
+
 import static java.util.concurrent.CompletableFuture.runAsync;
 import java.util.function.Function;
 import static java.lang.Math.max;
@@ -57,6 +59,7 @@ final class HudiSplitSource
 {
     private final ScanPlanner planner;
     private final Function<TupleDomain<TableColumn>, List<TaskBatch>> plan;
+    private final Function<String, Optional<List<String>>> partitionValues;
     private final LimitPacing pacing;
     private final SplitPolicy policy;
     private final SplitAffinity affinity;
@@ -73,10 +76,12 @@ final class HudiSplitSource
 
     /**
      * @param plan starts the planner, given the dynamic filter
+     * @param partitionValues gives the values that a folder's splits carry, or empty if it is not to be read
      */
     HudiSplitSource(
             ScanPlanner planner,
             Function<TupleDomain<TableColumn>, List<TaskBatch>> plan,
+            Function<String, Optional<List<String>>> partitionValues,
             LimitPacing pacing,
             SplitPolicy policy,
             SplitAffinity affinity,
@@ -85,6 +90,7 @@ final class HudiSplitSource
     {
         this.planner = planner;
         this.plan = plan;
+        this.partitionValues = partitionValues;
         this.pacing = pacing;
         this.policy = policy;
         this.affinity = affinity;
@@ -144,14 +150,14 @@ final class HudiSplitSource
         if (ready.isEmpty() && !running.isEmpty()) {
             return running.getFirst().thenComposeAsync(_ -> next(maxSize), executor);
         }
-        List<ConnectorSplit> splits = pacing.take(ready, maxSize).stream().filter(planner::isStillWanted).map(this::toSplit).collect(toImmutableList());
+        List<ConnectorSplit> splits = pacing.take(ready, maxSize).stream().filter(planner::isStillWanted).flatMap(task -> toSplit(task).stream()).collect(toImmutableList());
         nextBatchNanos = System.nanoTime() + max(policy.pauseNanos(splits.size()), pacing.startPause());
         return completedFuture(splits);
     }
 
-    private ConnectorSplit toSplit(ScanTask task)
+    private Optional<ConnectorSplit> toSplit(ScanTask task)
     {
-        return new HudiSplit(task, policy.weigh(task.fileBytes()), affinity.benefits(task));
+        return partitionValues.apply(task.partition()).map(values -> new HudiSplit(task, policy.weigh(task.fileBytes()), affinity.benefits(task), values));
     }
 
     private void startBatches()

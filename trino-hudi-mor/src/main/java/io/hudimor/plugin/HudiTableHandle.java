@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin;
 
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
+import java.util.Map;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.scan.Scan;
@@ -25,33 +29,45 @@ import java.util.Set;
  * @param baseFilesOnly whether the name is a metastore's read-optimized entry
  * @param expressionColumns the columns of each conjunct of the filter that the scan's own filter cannot express
  * @param isAnswered whether the scan stands for one row of values that {@link AggregationPushdown} has found
+ * @param registeredColumns the columns of the metastore by name, if they are shown in place of the table's
  */
-public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Scan scan, Set<Set<TableColumn>> expressionColumns, boolean isAnswered)
+public record HudiTableHandle(SchemaTableName name, boolean baseFilesOnly, Map<String, TableColumn> registeredColumns, Scan scan, Set<Set<TableColumn>> expressionColumns, boolean isAnswered)
         implements ConnectorTableHandle
 {
     public HudiTableHandle
     {
+        registeredColumns = ImmutableMap.copyOf(registeredColumns);
         expressionColumns = ImmutableSet.copyOf(expressionColumns);
     }
 
     static HudiTableHandle of(SchemaTableName name, boolean baseFilesOnly, Scan scan)
     {
-        return new HudiTableHandle(name, baseFilesOnly, scan, ImmutableSet.of(), false);
+        return new HudiTableHandle(name, baseFilesOnly, ImmutableMap.of(), scan, ImmutableSet.of(), false);
+    }
+
+    HudiTableHandle withRegisteredColumns(Map<String, TableColumn> columns)
+    {
+        return new HudiTableHandle(name, baseFilesOnly, columns, scan, expressionColumns, isAnswered);
+    }
+
+    boolean hasRegisteredPartitions()
+    {
+        return registeredColumns.values().stream().anyMatch(MetastoreColumns::isPartitionValue);
     }
 
     HudiTableHandle withScan(Scan newScan)
     {
-        return new HudiTableHandle(name, baseFilesOnly, newScan, expressionColumns, isAnswered);
+        return new HudiTableHandle(name, baseFilesOnly, registeredColumns, newScan, expressionColumns, isAnswered);
     }
 
     HudiTableHandle withExpressionsOn(Set<Set<TableColumn>> columns)
     {
-        return new HudiTableHandle(name, baseFilesOnly, scan, Sets.union(expressionColumns, columns), isAnswered);
+        return new HudiTableHandle(name, baseFilesOnly, registeredColumns, scan, Sets.union(expressionColumns, columns), isAnswered);
     }
 
     HudiTableHandle withAnswer()
     {
-        return new HudiTableHandle(name, baseFilesOnly, scan, expressionColumns, true);
+        return new HudiTableHandle(name, baseFilesOnly, registeredColumns, scan, expressionColumns, true);
     }
 
     @Override

@@ -51,8 +51,16 @@ final class HudiTransactions
     ConnectorTransactionHandle begin()
     {
         HudiTransactionHandle transaction = new HudiTransactionHandle(UUID.randomUUID());
-        transactions.put(transaction, new OpenTables(catalog, fileSystems, reader.beginTransaction(), bucketIndexes, maxEntries));
+        transactions.put(transaction, newTables());
         return transaction;
+    }
+
+    /**
+     * Returns tables that belong to no transaction of the engine. The caller must close them.
+     */
+    OpenTables newTables()
+    {
+        return new OpenTables(catalog, fileSystems, reader.beginTransaction(), bucketIndexes, maxEntries);
     }
 
     OpenTables tables(ConnectorTransactionHandle transaction)

@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
+import io.trino.spi.type.RowType;
+
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.scan.TableColumn;
 import io.trino.plugin.base.projection.ApplyProjectionUtil.ProjectedColumnRepresentation;
@@ -50,7 +53,8 @@ final class NestedFieldPushdown
         Set<ConnectorExpression> references = projections.stream()
                 .flatMap(projection -> extractSupportedProjectedColumns(projection).stream())
                 .collect(toImmutableSet());
-        if (references.stream().allMatch(Variable.class::isInstance)) {
+        // A column in a metastore's type is converted whole.
+        if (references.stream().allMatch(Variable.class::isInstance) || columns.values().stream().map(HudiColumnHandle::columnOf).anyMatch(column -> MetastoreColumns.isOne(column) && column.type() instanceof RowType)) {
             return Optional.empty();
         }
         Map<TableColumn, Assignment> assignments = new LinkedHashMap<>();

@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
+import io.hudimor.reader.scan.RowCondition;
+
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.scan.PlanOptions;
 import java.util.List;
@@ -75,14 +78,14 @@ final class OpenTables
 
     Table open(ConnectorSession session, TableEntry entry)
     {
-        return transaction.open(folder(session, entry.location())).orElseThrow(() -> new TrinoException(
+        return openFolder(session, entry.location()).orElseThrow(() -> new TrinoException(
                 HUDI_INVALID_METADATA,
                 "Table %s has no .hoodie/hoodie.properties at %s. Correct the location in the metastore, or unregister the table".formatted(entry.name(), entry.location())));
     }
 
     ScanPlanner planner(ConnectorSession session, HudiTableHandle handle)
     {
-        Table table = transaction.open(folder(session, handle.scan().location())).orElseThrow(() -> new TableNotFoundException(handle.name()));
+        Table table = openFolder(session, handle.scan().location()).orElseThrow(() -> new TableNotFoundException(handle.name()));
         return table.planner(handle.scan(), planOptions(session, handle.name(), handle.baseFilesOnly()));
     }
 
@@ -94,6 +97,23 @@ final class OpenTables
                 .map(index -> PlanOptions.bucketIndex(index.count(), index.hashFields()))
                 .orElseGet(() -> find(session, name).map(TableEntry::parameters).orElse(ImmutableMap.of()));
         return HudiSessionProperties.planOptions(session, baseFilesOnly, writerProperties);
+    }
+
+    /**
+     * Returns empty unless the scan's partition values are the metastore's.
+     */
+    Optional<RegisteredPartitions> registeredPartitions(ConnectorSession session, HudiTableHandle handle, List<RowCondition> conditions)
+    {
+        if (!handle.hasRegisteredPartitions()) {
+            return Optional.empty();
+        }
+        TableEntry entry = find(session, handle.name()).orElseThrow(() -> new TableNotFoundException(handle.name()));
+        return Optional.of(new RegisteredPartitions(session, catalog, entry, handle.scan().filter(), conditions));
+    }
+
+    Optional<Table> openFolder(ConnectorSession session, Location location)
+    {
+        return transaction.open(folder(session, location));
     }
 
     TableFolder folder(ConnectorSession session, Location location)

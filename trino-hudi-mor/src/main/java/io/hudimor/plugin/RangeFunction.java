@@ -13,6 +13,12 @@
  */
 package io.hudimor.plugin;
 
+import io.trino.spi.type.BooleanType;
+import java.time.Instant;
+import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
+import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
+
+import io.trino.spi.function.table.ArgumentSpecification;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
@@ -64,6 +70,10 @@ abstract sealed class RangeFunction
     private static final String TABLE_NAME = "TABLE_NAME";
     private static final String START_INSTANT = "START_INSTANT";
     private static final String END_INSTANT = "END_INSTANT";
+    private static final String START_TIMESTAMP = "START_TIMESTAMP";
+    private static final String END_TIMESTAMP = "END_TIMESTAMP";
+    private static final String NET_CHANGES = "NET_CHANGES";
+    private static final String SNAPSHOT = "snapshot";
     private static final Pattern BEGINNING = Pattern.compile("0+|earliest");
 
     private final HudiTransactions transactions;
@@ -78,7 +88,7 @@ abstract sealed class RangeFunction
         @Inject
         Incremental(HudiTransactions transactions, TableScans scans)
         {
-            super("incremental", "The latest image of each row that was written in a range of commits", transactions, scans);
+            super("incremental", "The latest image of each row that was written in a range of commits", ImmutableList.of(), transactions, scans);
         }
 
         @Override
@@ -88,8 +98,11 @@ abstract sealed class RangeFunction
         }
 
         @Override
-        Scan scan(Table table, String start, Optional<String> end)
+        Scan scan(Table table, String start, Optional<String> end, Map<String, Argument> arguments)
         {
+            if (start.equals(SNAPSHOT)) {
+                throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "start_instant 'snapshot' is not valid for incremental. Use table_changes, or query the table");
+            }
             return table.incremental(start, end);
         }
     }
@@ -100,7 +113,7 @@ abstract sealed class RangeFunction
         @Inject
         TableChanges(HudiTransactions transactions, TableScans scans)
         {
-            super("table_changes", "The inserts, updates and deletes of each commit in a range", transactions, scans);
+            super("table_changes", "The inserts, updates and deletes of each commit in a range", ImmutableList.of(ScalarArgumentSpecification.builder().name(NET_CHANGES).type(BooleanType.BOOLEAN).defaultValue(false).build()), transactions, scans);
         }
 
         @Override
@@ -110,17 +123,21 @@ abstract sealed class RangeFunction
         }
 
         @Override
-        Scan scan(Table table, String start, Optional<String> end)
+        Scan scan(Table table, String start, Optional<String> end, Map<String, Argument> arguments)
         {
-            return table.changes(start, end);
+            return start.equals(SNAPSHOT) ? table.snapshotAsChanges(end) : table.changes(start, end, value(arguments, NET_CHANGES).equals(Optional.of(true)));
         }
     }
 
-    private RangeFunction(String name, String description, HudiTransactions transactions, TableScans scans)
+    private RangeFunction(String name, String description, List<ArgumentSpecification> ownArguments, HudiTransactions transactions, TableScans scans)
     {
         super("system",
                 name,
-                ImmutableList.of(text(SCHEMA_NAME).build(), text(TABLE_NAME).build(), text(START_INSTANT).build(), text(END_INSTANT).defaultValue(null).build()),
+                ImmutableList.<ArgumentSpecification>builder()
+                        .add(text(SCHEMA_NAME).build(), text(TABLE_NAME).build(), text(START_INSTANT).defaultValue(null).build(), text(END_INSTANT).defaultValue(null).build())
+                        .add(timestamp(START_TIMESTAMP), timestamp(END_TIMESTAMP))
+                        .addAll(ownArguments)
+                        .build(),
                 GENERIC_TABLE,
                 description);
         this.transactions = transactions;
@@ -129,49 +146,75 @@ abstract sealed class RangeFunction
 
     abstract List<VirtualColumn> addedColumns();
 
-    abstract Scan scan(Table table, String start, Optional<String> end);
+    abstract Scan scan(Table table, String start, Optional<String> end, Map<String, Argument> arguments);
 
     @Override
     public TableFunctionAnalysis analyze(ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
     {
         SchemaTableName name = new SchemaTableName(required(arguments, SCHEMA_NAME), required(arguments, TABLE_NAME));
-        String start = start(arguments);
+        Optional<String> start = value(arguments, START_TIMESTAMP).isPresent() ? optional(arguments, START_INSTANT) : Optional.of(start(required(arguments, START_INSTANT)));
         Optional<String> end = optional(arguments, END_INSTANT).map(text -> checkInstant(END_INSTANT, text));
+
         // Access is checked before the table is opened, as the errors of opening it reveal its location and state.
         TableAccess.checkCanSelect(accessControl, name, ImmutableSet.of());
-
         OpenTables tables = transactions.tables(transaction);
         TableEntry entry = tables.find(session, name).orElseThrow(() -> new TableNotFoundException(name));
         Table table = tables.open(session, entry);
         Scan latest = scans.latest(session, table);
-        TableSchema schema = latest.schema();
-        List<ColumnMetadata> shown = new ArrayList<>(TableDefinition.describe(session, entry, schema).getColumns());
-        shown.removeIf(ColumnMetadata::isHidden);
+        List<ColumnMetadata> shown = visibleColumns(session, entry, latest.schema());
         TableAccess.checkCanSeeAllRows(accessControl, name, shown, getName());
+
+        Scan scan = scan(table, bound(table, start, arguments, START_TIMESTAMP).orElseThrow(), bound(table, end, arguments, END_TIMESTAMP), arguments);
+        return analysis(HudiTableHandle.of(name, false, scan.showingTimeZones(latest.showsTimeZones())), shown, addedColumns(), getName());
+    }
+
+    static List<ColumnMetadata> visibleColumns(ConnectorSession session, TableEntry entry, TableSchema schema)
+    {
+        List<ColumnMetadata> shown = TableDefinition.describe(session, entry, schema).getColumns().stream().filter(column -> !column.isHidden()).collect(toImmutableList());
         if (shown.isEmpty()) {
-            throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has no columns yet. Write to it first".formatted(name));
+            throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has no columns yet. Write to it first".formatted(entry.name()));
         }
-        Scan scan = scan(table, start, end).showingTimeZones(latest.showsTimeZones());
+        return shown;
+    }
+
+    /**
+     * Describes a function that stands for a scan of some of a table's columns, and some added ones.
+     */
+    static TableFunctionAnalysis analysis(HudiTableHandle table, List<ColumnMetadata> columns, List<VirtualColumn> addedColumns, String function)
+    {
+        TableSchema schema = table.scan().schema();
         Map<String, ColumnHandle> handlesByName = TableDefinition.handlesByName(schema);
+        List<ColumnMetadata> shown = new ArrayList<>(columns);
         List<ColumnHandle> handles = shown.stream().map(column -> requireNonNull(handlesByName.get(column.getName()))).collect(toCollection(ArrayList::new));
-        for (VirtualColumn added : addedColumns()) {
+        for (VirtualColumn added : addedColumns) {
             ColumnMetadata metadata = TableDefinition.describe(schema, added.column());
             if (handlesByName.containsKey(metadata.getName())) {
                 throw new TrinoException(HUDI_UNSUPPORTED_TABLE, "Table %s has a column %s, a name that %s needs for itself. Rename the column"
-                        .formatted(name, metadata.getName(), getName()));
+                        .formatted(table.name(), metadata.getName(), function));
             }
             shown.add(metadata);
             handles.add(new HudiColumnHandle(added.column()));
         }
         return TableFunctionAnalysis.builder()
                 .returnedType(new Descriptor(shown.stream().map(column -> new Descriptor.Field(column.getName(), Optional.of(column.getType()))).collect(toImmutableList())))
-                .handle(new Handle(HudiTableHandle.of(name, false, scan), ImmutableList.copyOf(handles)))
+                .handle(new Handle(table, ImmutableList.copyOf(handles)))
                 .build();
     }
 
-    private static String start(Map<String, Argument> arguments)
+    private Optional<String> bound(Table table, Optional<String> instant, Map<String, Argument> arguments, String timestampArgument)
     {
-        String given = required(arguments, START_INSTANT);
+        Optional<Object> timestamp = value(arguments, timestampArgument);
+        if (instant.isPresent() && timestamp.isPresent()) {
+            throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "%s cannot be given beside an instant for the same bound".formatted(timestampArgument.toLowerCase(ENGLISH)));
+        }
+        return instant.or(() -> timestamp.map(time -> scans.instantAt(table, Instant.ofEpochMilli(unpackMillisUtc((long) time)))));
+    }
+
+    private static String start(String given)
+    {
+        if (given.equals(SNAPSHOT)) {
+            return given;
+        }
         return BEGINNING.matcher(given).matches() ? InstantText.BEGINNING : checkInstant(START_INSTANT, given);
     }
 
@@ -183,7 +226,7 @@ abstract sealed class RangeFunction
         return text;
     }
 
-    private static String required(Map<String, Argument> arguments, String name)
+    static String required(Map<String, Argument> arguments, String name)
     {
         return optional(arguments, name)
                 .filter(text -> !text.isEmpty())
@@ -192,7 +235,17 @@ abstract sealed class RangeFunction
 
     private static Optional<String> optional(Map<String, Argument> arguments, String name)
     {
-        return arguments.get(name) instanceof ScalarArgument argument && argument.getValue() instanceof Slice text ? Optional.of(text.toStringUtf8()) : Optional.empty();
+        return value(arguments, name).map(text -> ((Slice) text).toStringUtf8());
+    }
+
+    private static Optional<Object> value(Map<String, Argument> arguments, String name)
+    {
+        return arguments.get(name) instanceof ScalarArgument argument ? Optional.ofNullable(argument.getValue()) : Optional.empty();
+    }
+
+    private static ArgumentSpecification timestamp(String name)
+    {
+        return ScalarArgumentSpecification.builder().name(name).type(TIMESTAMP_TZ_MILLIS).defaultValue(null).build();
     }
 
     private static ScalarArgumentSpecification.Builder text(String name)

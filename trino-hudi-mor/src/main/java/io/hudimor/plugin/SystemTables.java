@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin;
 
+import io.hudimor.plugin.catalog.TableEntry;
+import java.time.ZoneId;
+
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
@@ -46,10 +49,12 @@ final class SystemTables
 {
     private final Map<String, TableReport> reports;
     private final TableCatalog catalog;
+    private final ZoneId writerZone;
 
     @Inject
-    SystemTables(Set<TableReport> reports, TableCatalog catalog)
+    SystemTables(Set<TableReport> reports, TableCatalog catalog, HudiConfig config)
     {
+        this.writerZone = config.getTimelineTimeZone();
         this.reports = Maps.uniqueIndex(reports, TableReport::suffix);
         this.catalog = catalog;
     }
@@ -66,11 +71,10 @@ final class SystemTables
             return Optional.empty();
         }
         return tables.find(session, tableName)
-                .map(entry -> new TableReport.Subject(session, entry, tables.folder(session, entry.location()), () -> tables.open(session, entry), () -> tables.planOptions(session, tableName, false)))
-                .map(subject -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, subject), getClass().getClassLoader()));
+                .map(entry -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, tables, entry, writerZone), getClass().getClassLoader()));
     }
 
-    private record ReportTable(SchemaTableName name, TableReport report, TableReport.Subject subject)
+    private record ReportTable(SchemaTableName name, TableReport report, OpenTables tables, TableEntry entry, ZoneId writerZone)
             implements SystemTable
     {
         @Override
@@ -95,7 +99,15 @@ final class SystemTables
                 ConnectorAccessControl accessControl)
         {
             // The engine has checked only the system table's own name, not that of the table which it describes.
-            TableAccess.checkCanSelect(accessControl, subject.entry().name(), ImmutableSet.of());
+            TableAccess.checkCanSelect(accessControl, entry.name(), ImmutableSet.of());
+            TableReport.Subject subject = new TableReport.Subject(
+                    session,
+                    entry,
+                    tables.folder(session, entry.location()),
+                    () -> tables.open(session, entry),
+                    () -> tables.planOptions(session, entry.name(), false),
+                    writerZone,
+                    column -> requiredColumns.contains(Lists.transform(report.columns(), ColumnMetadata::getName).indexOf(column)));
             Stream<List<?>> rows = report.rows(subject);
             Iterable<List<?>> once = rows::iterator;
             return new InMemoryRecordSet(Lists.transform(report.columns(), ColumnMetadata::getType), once).cursor();

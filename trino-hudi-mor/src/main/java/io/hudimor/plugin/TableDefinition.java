@@ -13,6 +13,11 @@
  */
 package io.hudimor.plugin;
 
+import static io.trino.plugin.hive.util.HiveUtil.columnExtraInfo;
+import com.google.common.collect.Maps;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
+import java.util.LinkedHashMap;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.catalog.TableEntry;
@@ -44,7 +49,16 @@ final class TableDefinition
 {
     private static final String PARTITIONED_BY = "partitioned_by";
 
+    private static final String TYPE = "type";
+    private static final String RECORD_KEY = "record_key";
+    private static final String ORDERING_FIELDS = "ordering_fields";
+    private static final String MERGE_MODE = "merge_mode";
+
     static final List<PropertyMetadata<?>> PROPERTIES = ImmutableList.of(
+            stringProperty(TYPE, "MERGE_ON_READ or COPY_ON_WRITE", null, false),
+            NameListProperty.of(RECORD_KEY, "Fields of the record key", ImmutableList.of()),
+            NameListProperty.of(ORDERING_FIELDS, "Fields that order the versions of a row", ImmutableList.of()),
+            stringProperty(MERGE_MODE, "The merge mode, or the payload class of a table that has none", null, false),
             stringProperty(LOCATION_PROPERTY, "Location of the table's folder", null, false),
             NameListProperty.of(PARTITIONED_BY, "Partition columns", ImmutableList.of()));
 
@@ -52,19 +66,32 @@ final class TableDefinition
 
     static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableSchema schema)
     {
-        List<String> partitionColumns = schema.partitionColumns();
+        return describe(session, entry, schema, ImmutableMap.of());
+    }
+
+    /**
+     * @param registered the columns of the metastore, if they are shown in place of the table's
+     */
+    static ConnectorTableMetadata describe(ConnectorSession session, TableEntry entry, TableSchema schema, Map<String, TableColumn> registered)
+    {
+        List<String> partitionColumns = registered.isEmpty() ? schema.partitionColumns() : ImmutableList.copyOf(Maps.filterValues(registered, MetastoreColumns::isPartitionValue).keySet());
         List<String> hidden = StockSessionProperties.columnsToHide(session);
-        List<ColumnMetadata> shown = columns(schema)
-                .map(column -> describe(schema, column))
+        List<ColumnMetadata> shown = columnsByName(schema, registered).entrySet().stream()
+                .map(column -> ColumnMetadata.builderFrom(describe(schema, column.getValue())).setName(column.getKey()).build())
                 .filter(column -> !hidden.contains(column.getName()))
-                .map(column -> ColumnMetadata.builderFrom(column).setComment(Optional.ofNullable(entry.columnComments().get(column.getName()))).build())
+                .map(column -> ColumnMetadata.builderFrom(column)
+                        .setComment(Optional.ofNullable(entry.columnComments().get(column.getName())).or(column::getComment))
+                        .setExtraInfo(columnExtraInfo(partitionColumns.contains(column.getName())))
+                        .build())
                 .sorted(comparingInt(column -> entry.partitionsLast() ? partitionColumns.indexOf(column.getName()) : 0))
                 .collect(toImmutableList());
 
         ImmutableMap.Builder<String, Object> properties = ImmutableMap.<String, Object>builder().put(LOCATION_PROPERTY, entry.location().toString());
-        if (!partitionColumns.isEmpty()) {
-            properties.put(PARTITIONED_BY, partitionColumns);
-        }
+        properties.put(TYPE, schema.isMergeOnRead() ? "MERGE_ON_READ" : "COPY_ON_WRITE");
+        properties.putAll(Maps.filterValues(
+                ImmutableMap.of(PARTITIONED_BY, partitionColumns, RECORD_KEY, schema.recordKeyFields(), ORDERING_FIELDS, schema.orderingFields()),
+                names -> !names.isEmpty()));
+        schema.mergeMode().ifPresent(mode -> properties.put(MERGE_MODE, mode));
         return new ConnectorTableMetadata(entry.name(), shown, properties.buildOrThrow(), entry.comment());
     }
 
@@ -72,9 +99,12 @@ final class TableDefinition
     {
         ColumnMetadata.Builder metadata = ColumnMetadata.builder().setName(column.name()).setType(column.type());
         VirtualColumn virtual = VirtualColumn.of(column).orElse(null);
+        if (MetastoreColumns.isOne(column)) {
+            return metadata.build();
+        }
         if (virtual == null) {
             // A column that has no Trino type is hidden, so that it does not block SELECT *.
-            return metadata.setHidden(!schema.isReadable(column)).build();
+            return metadata.setHidden(!schema.isReadable(column)).setComment(schema.comment(column)).build();
         }
         if (VirtualColumn.OF_CHANGES.contains(virtual)) {
             return metadata.setName("_" + virtual.name().toLowerCase(ENGLISH)).build();
@@ -84,11 +114,19 @@ final class TableDefinition
 
     static Map<String, ColumnHandle> handlesByName(TableSchema schema)
     {
-        return columns(schema).collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), HudiColumnHandle::new));
+        return handlesByName(schema, ImmutableMap.of());
     }
 
-    private static Stream<TableColumn> columns(TableSchema schema)
+    static Map<String, ColumnHandle> handlesByName(TableSchema schema, Map<String, TableColumn> registered)
     {
-        return Stream.concat(schema.columns().stream(), VirtualColumn.OF_FILES.stream().map(VirtualColumn::column));
+        return ImmutableMap.copyOf(Maps.transformValues(columnsByName(schema, registered), HudiColumnHandle::new));
+    }
+
+    private static Map<String, TableColumn> columnsByName(TableSchema schema, Map<String, TableColumn> registered)
+    {
+        Map<String, TableColumn> columns = new LinkedHashMap<>(registered);
+        Stream.concat(registered.isEmpty() ? schema.columns().stream() : Stream.empty(), VirtualColumn.OF_FILES.stream().map(VirtualColumn::column))
+                .forEach(column -> columns.put(column.name().toLowerCase(ENGLISH), column));
+        return columns;
     }
 }

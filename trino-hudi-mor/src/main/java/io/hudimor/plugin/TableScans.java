@@ -47,11 +47,23 @@ import static java.lang.Math.floorDiv;
 final class TableScans
 {
     private final ZoneId writerZone;
+    private final boolean usesMetastoreColumns;
 
     @Inject
-    TableScans(HudiConfig config)
+    TableScans(HudiConfig config, NamingConfig naming)
     {
+        usesMetastoreColumns = naming.isUseMetastoreColumns();
         writerZone = config.getTimelineTimeZone();
+    }
+
+    boolean usesMetastoreColumns()
+    {
+        return usesMetastoreColumns;
+    }
+
+    String instantAt(Table table, Instant time)
+    {
+        return table.instantAt(time, writerZone);
     }
 
     Scan latest(ConnectorSession session, Table table)
@@ -63,7 +75,10 @@ final class TableScans
     {
         Scan scan = switch (version.getPointerType()) {
             case TARGET_ID -> table.asOf(instant(version));
-            case TEMPORAL -> table.asOf(time(session.getTimeZoneKey().getZoneId(), version), writerZone);
+            case TEMPORAL -> {
+                String instant = instantAt(table, time(session.getTimeZoneKey().getZoneId(), version));
+                yield HudiSessionProperties.travelsByCompletion(session) ? table.asOfCompletion(instant) : table.asOf(instant);
+            }
         };
         return scan.showingTimeZones(HudiSessionProperties.showsTimeZones(session));
     }

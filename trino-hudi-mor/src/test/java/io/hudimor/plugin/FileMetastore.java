@@ -13,6 +13,12 @@
  */
 package io.hudimor.plugin;
 
+import static io.trino.plugin.hive.metastore.MetastoreUtil.makePartitionName;
+import io.trino.metastore.PartitionWithStatistics;
+import io.trino.metastore.PartitionStatistics;
+import io.trino.metastore.Partition;
+import com.google.common.collect.ImmutableList;
+
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.testing.CorpusFiles;
 import io.trino.filesystem.local.LocalFileSystemFactory;
@@ -97,6 +103,19 @@ final class FileMetastore
                 .withStorage(storage -> storage.setLocation(location).setStorageFormat(StorageFormat.create("serde", inputFormat, "output")));
         changes.accept(table);
         metastore.createTable(table.build(), NO_PRIVILEGES);
+    }
+
+    void addPartition(String name, String folder, String... values)
+    {
+        Table table = get(name);
+        Partition partition = Partition.builder()
+                .setDatabaseName("lake")
+                .setTableName(name)
+                .setColumns(table.getDataColumns())
+                .setValues(ImmutableList.copyOf(values))
+                .withStorage(storage -> storage.setLocation(table.getStorage().getLocation() + "/" + folder).setStorageFormat(table.getStorage().getStorageFormat()))
+                .build();
+        metastore.addPartitions("lake", name, ImmutableList.of(new PartitionWithStatistics(partition, makePartitionName(table, partition), PartitionStatistics.empty())));
     }
 
     void add(String name, String location, String inputFormat)

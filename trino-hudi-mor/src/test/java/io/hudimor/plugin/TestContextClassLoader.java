@@ -82,7 +82,7 @@ final class TestContextClassLoader
             TaskOptions options = new TaskOptions(pruning, true, false, true, "query", size, ParquetReaderOptions.defaultOptions());
             TaskReader rows = reader.read(storage.fileSystem(), scan, task, scan.schema().columns(), TupleDomain.all(), options).orElseThrow();
             try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ClassLoader.getPlatformClassLoader());
-                    HudiPageSource pages = new HudiPageSource(rows, _ -> {})) {
+                    HudiPageSource pages = new HudiPageSource(rows, page -> page, _ -> {})) {
                 storage.during(_ -> loaders.add(Thread.currentThread().getContextClassLoader()), () -> assertThat(pages.getNextSourcePage()).isNotNull());
             }
         }

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.changes;
 
+import io.hudimor.reader.merge.RowComparison;
+
 import io.hudimor.reader.read.HeldSlice;
 import io.trino.spi.predicate.Domain;
 
@@ -109,12 +111,12 @@ public final class CommitChangeReader
         }
         metrics.add(Counter.SLICES_COMPARED, 1);
         SpillStore spill = readers.spillSpace().newStore(scan.table().location().toString(), bytes -> metrics.add(Counter.SPILLED_BYTES, bytes));
-        if (held.isEmpty()) {
-            return ImmutableList.of(new SliceDiff(scan, this::open, Optional.empty(), files.name(), options, budget, spill));
-        }
-        Optional<Domain> keys = held.get().changedKeys(change.before().orElseThrow().visible(), change.after().orElseThrow().visible());
-        SliceOpener versions = (version, columns, predicate) -> held.get().open(sliceScan(version, columns, predicate), keys, metrics);
-        return ImmutableList.of(new SliceDiff(scan, versions, keys, files.name(), options, budget, spill));
+        Optional<Domain> keys = held.flatMap(slice -> slice.changedKeys(change.before().orElseThrow().visible(), change.after().orElseThrow().visible()));
+        SliceDiff.SideOpener sides = (side, columns, predicate) -> {
+            Version version = (side == RowComparison.Side.BEFORE ? change.before() : change.after()).orElseThrow();
+            return held.isPresent() ? held.get().open(sliceScan(version, columns, predicate), keys, metrics) : open(version, columns, predicate);
+        };
+        return ImmutableList.of(new SliceDiff(scan, sides, keys, true, files.name(), options, budget, spill));
     }
 
     private RowSource open(Version version, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate)

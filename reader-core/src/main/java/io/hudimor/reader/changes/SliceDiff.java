@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.changes;
 
+import io.hudimor.reader.merge.ChangeType;
+
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.schema.DomainFilter;
 import io.trino.spi.predicate.Domain;
@@ -61,12 +63,19 @@ final class SliceDiff
     private final PageMapping toColumns;
     private final Optional<DomainFilter> onlyKeys;
     private final int keyChannel;
+    private final boolean hasPreimages;
+
+    interface SideOpener
+    {
+        RowSource open(Side side, List<ScanColumn> columns, TupleDomain<ScanColumn> predicate);
+    }
 
     /**
      * @param onlyKeys the stored keys to compare, if no other row can differ
      */
-    SliceDiff(ChangeScan scan, SliceOpener slices, Optional<Domain> onlyKeys, String name, ReadOptions options, long budgetBytes, SpillStore spill)
+    SliceDiff(ChangeScan scan, SideOpener sides, Optional<Domain> onlyKeys, boolean hasPreimages, String name, ReadOptions options, long budgetBytes, SpillStore spill)
     {
+        this.hasPreimages = hasPreimages;
         this.name = name;
         this.options = options;
         List<ScanColumn> key = keyColumns(scan);
@@ -75,8 +84,8 @@ final class SliceDiff
         this.keyChannel = read.indexOf(key.getFirst());
         // A condition on any other column could hide one image of an update, and the other would pass for an insert or a delete.
         TupleDomain<ScanColumn> predicate = RowFilter.ofKeys(scan.table(), scan.predicate()).predicate();
-        this.before = slices.open(scan.change().before().orElseThrow(), read, predicate);
-        this.after = slices.open(scan.change().after().orElseThrow(), read, predicate);
+        this.before = sides.open(Side.BEFORE, read, predicate);
+        this.after = sides.open(Side.AFTER, read, predicate);
         this.comparison = new RowComparison(
                 read.stream().map(column -> trinoType(column.type())).collect(toImmutableList()),
                 IntStream.range(0, read.size()).filter(channel -> !read.get(channel).equals(MetaColumns.text(MetaColumns.FILE_NAME))).toArray(),
@@ -100,7 +109,10 @@ final class SliceDiff
         wanted.ifPresent(this::feed);
         Difference difference = wanted.isPresent() ? null : comparison.next();
         options.checkMemory(name, comparison.retainedBytes());
-        return difference == null ? null : ChangeLabeller.label(toColumns.apply(SourcePage.create(difference.rows())), difference.type());
+        if (difference == null || (difference.type() == ChangeType.UPDATE_PREIMAGE && !hasPreimages)) {
+            return null;
+        }
+        return ChangeLabeller.label(toColumns.apply(SourcePage.create(difference.rows())), difference.type());
     }
 
     private void feed(Side side)

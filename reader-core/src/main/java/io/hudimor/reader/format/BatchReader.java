@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.format;
 
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,14 @@ public interface BatchReader
     default long retainedBytes()
     {
         return 0;
+    }
+
+    /**
+     * Returns the counters of the file's format, by the names that Trino's own readers give them.
+     */
+    default Map<String, Long> formatCounts()
+    {
+        return ImmutableMap.of();
     }
 
     @Override
@@ -54,6 +65,12 @@ public interface BatchReader
             public long retainedBytes()
             {
                 return reader.retainedBytes();
+            }
+
+            @Override
+            public Map<String, Long> formatCounts()
+            {
+                return reader.formatCounts();
             }
 
             @Override

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
@@ -73,8 +76,49 @@ public final class ChangePlanner
      */
     public List<PlanningBatch<SliceChange>> batches(Predicate<String> wantedPartitions)
     {
-        Set<String> partitions = changing.stream().flatMap(write -> write.commit().touchedPartitions().stream()).collect(toImmutableSet());
-        return RangeListing.batches(range, partitions, wantedPartitions, this::changes);
+        return RangeListing.batches(range, touchedPartitions(), wantedPartitions, this::changes);
+    }
+
+    /**
+     * Each batch gives, for one partition, its touched file groups before the first write and after the last. All carry the times of the last write.
+     */
+    public List<PlanningBatch<SliceChange>> netBatches(Predicate<String> wantedPartitions)
+    {
+        return RangeListing.batches(range, touchedPartitions(), wantedPartitions, this::netChanges);
+    }
+
+    private Set<String> touchedPartitions()
+    {
+        return changing.stream().flatMap(write -> write.commit().touchedPartitions().stream()).collect(toImmutableSet());
+    }
+
+    private List<SliceChange> netChanges(RangeListing listing)
+    {
+        String partition = listing.partition();
+        range.checkEarlierVersionsRemain(listing.dataFiles());
+        List<String> order = Lists.transform(range.known(), Write::time);
+        Write last = changing.getLast();
+        Set<String> earlier = ImmutableSet.copyOf(order.subList(0, order.indexOf(changing.getFirst().time())));
+        Set<String> inRange = ImmutableSet.copyOf(order.subList(earlier.size(), order.indexOf(last.time()) + 1));
+        // Clustering moves rows between groups, so both its sides are compared. A compaction leaves its group as it was.
+        Set<String> moving = range.known().stream()
+                .filter(write -> inRange.contains(write.time()) && (changingTimes.contains(write.time()) || !write.commit().replacedFileIdsByPartition().isEmpty()))
+                .map(Write::time)
+                .collect(toImmutableSet());
+        ListMultimap<String, DataFile> filesByGroup = Multimaps.index(listing.dataFiles(), file -> file.name().fileId());
+        ImmutableList.Builder<SliceChange> changes = ImmutableList.builder();
+        Multimaps.asMap(writesByGroup(partition)).forEach((fileId, writes) -> {
+            if (writes.stream().anyMatch(write -> moving.contains(write.time()))) {
+                GroupReplay group = new GroupReplay(range, bootstrapIndex, shadowLogs, partition, filesByGroup.get(fileId));
+                writes.stream().filter(write -> earlier.contains(write.time())).forEach(group::apply);
+                Optional<Version> before = group.version();
+                writes.stream().filter(write -> inRange.contains(write.time())).forEach(group::apply);
+                if (before.isPresent() || group.version().isPresent()) {
+                    changes.add(new SliceChange(last.time(), last.rangeTime(), before, group.version(), Optional.empty()));
+                }
+            }
+        });
+        return changes.build();
     }
 
     private List<SliceChange> changes(RangeListing listing)

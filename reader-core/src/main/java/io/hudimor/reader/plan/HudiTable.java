@@ -242,7 +242,19 @@ public final class HudiTable
         return new HudiTable(storage, location, properties, payloadAliases, held, executor);
     }
 
-    private Snapshot snapshot(VisibleInstants visible)
+    /**
+     * Says whether a pending instant is a write other than a table service.
+     */
+    boolean changesRows(TimelineInstant pending)
+    {
+        return switch (pending.action()) {
+            case "commit", "deltacommit" -> true;
+            case "replacecommit" -> !commits.isClustering(pending);
+            default -> false;
+        };
+    }
+
+    Snapshot snapshot(VisibleInstants visible)
     {
         for (TimelineInstant instant : timeline.instants()) {
             if (instant.action().equals("restore") && !instant.isCompleted()) {

@@ -13,6 +13,12 @@
  */
 package io.hudimor.reader.plan;
 
+import com.fasterxml.jackson.databind.util.RawValue;
+import com.google.common.collect.ImmutableSet;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.HudiType.Scalar;
+import static com.google.common.base.Strings.nullToEmpty;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -48,6 +54,7 @@ final class SchemaResolver
 {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String CREATE_SCHEMA = "hoodie.table.create.schema";
+    private static final Set<HudiType> TYPES_OF_FOLDERS = ImmutableSet.of(Scalar.INT, Scalar.LONG, Scalar.DATE, Scalar.BOOLEAN);
     private static final String NO_COLUMNS = "{\"type\":\"record\",\"name\":\"empty\",\"fields\":[]}";
 
     private final HudiTable table;
@@ -123,9 +130,24 @@ final class SchemaResolver
             }
         }
         if (table.properties().dropsPartitionColumns()) {
-            table.properties().partitionFields().stream().filter(name -> declared.column(name).isEmpty()).forEach(name -> addText(fields, name));
+            table.properties().partitionFields().stream().filter(name -> declared.column(name).isEmpty()).forEach(name -> declaredAtCreation(name)
+                    .ifPresentOrElse(fields::add, () -> addText(fields, name)));
         }
         return record.toString();
+    }
+
+    /**
+     * Returns a dropped partition column as the table was created with it, if a folder can give a value of its type.
+     */
+    private Optional<JsonNode> declaredAtCreation(String name)
+    {
+        AvroSchemas.Parsed created = table.properties().get(CREATE_SCHEMA).map(schema -> AvroSchemas.parse(table.location().toString(), schema)).orElse(null);
+        if (created == null || created.schema().getField(name) == null || !TYPES_OF_FOLDERS.contains(created.tableType().field(name).orElseThrow().type())) {
+            return Optional.empty();
+        }
+        ObjectNode field = JSON.createObjectNode().put("name", name).put("doc", nullToEmpty(created.schema().getField(name).doc()));
+        field.putArray("type").add("null").addRawValue(new RawValue(AvroSchemas.withoutNull(created.schema().getField(name).schema()).toString()));
+        return Optional.of(field);
     }
 
     private static void addText(ArrayNode fields, String name)

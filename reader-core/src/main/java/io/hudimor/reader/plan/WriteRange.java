@@ -286,11 +286,7 @@ public final class WriteRange
                 .filter(instant -> !instant.isCompleted() && range.contains(instant.time()) && isBefore(instant.time(), completed.getLast().time()))
                 // A write that archival has passed over is dead.
                 .filter(instant -> archived.stream().noneMatch(write -> isAfter(write.time(), instant.time())))
-                .filter(instant -> switch (instant.action()) {
-                    case "commit", "deltacommit" -> true;
-                    case "replacecommit" -> !table.commits().isClustering(instant);
-                    default -> false;
-                })
+                .filter(table::changesRows)
                 .map(TimelineInstant::time)
                 .findFirst();
     }

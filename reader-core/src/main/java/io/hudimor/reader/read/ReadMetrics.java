@@ -13,6 +13,10 @@
  */
 package io.hudimor.reader.read;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjLongConsumer;
+
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -59,6 +63,18 @@ public final class ReadMetrics
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
     private final AtomicLongArray nanos = new AtomicLongArray(Phase.values().length);
+
+    private final Map<String, Long> formatCounts = new ConcurrentHashMap<>();
+
+    public void forEachFormatCount(ObjLongConsumer<String> consumer)
+    {
+        formatCounts.forEach(consumer::accept);
+    }
+
+    void addFormatCounts(Map<String, Long> counted)
+    {
+        counted.forEach((name, count) -> formatCounts.merge(name, count, Long::sum));
+    }
 
     public long count(Counter counter)
     {

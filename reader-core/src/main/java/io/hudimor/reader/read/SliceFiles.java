@@ -155,7 +155,7 @@ public final class SliceFiles
         return retainedBytes;
     }
 
-    int baseRows()
+    public int baseRows()
     {
         return base().map(ColumnarFile::rowCount).orElse(0);
     }

@@ -214,6 +214,7 @@ public final class SliceReader
     {
         if (reader == null) {
             reader = stage.open().get();
+            metrics.addFormatCounts(reader.formatCounts());
         }
         RowBatch batch = reader.next();
         if (batch == null) {

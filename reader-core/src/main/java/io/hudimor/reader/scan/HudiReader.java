@@ -103,7 +103,7 @@ public final class HudiReader
      */
     public Transaction beginTransaction()
     {
-        return new Transaction(loader, services);
+        return new Transaction(loader, services, planningFormats());
     }
 
     /**
@@ -132,8 +132,7 @@ public final class HudiReader
      */
     public List<Finding> check(Supplier<Table> table, PlanOptions options, Instant now)
     {
-        FormatOptions formats = FormatOptions.DEFAULT.decrypting(this.options.decryption());
-        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties(), userClasses, formats);
+        TableCheck.Settings settings = new TableCheck.Settings(options.usesMetadataTable(), options.pruning().keysFollowFields(), options.writerProperties(), userClasses, planningFormats());
         return TableCheck.run(services, () -> table.get().loaded(), settings, now);
     }
 
@@ -153,6 +152,11 @@ public final class HudiReader
     public void close()
     {
         userClasses.close();
+    }
+
+    private FormatOptions planningFormats()
+    {
+        return FormatOptions.DEFAULT.decrypting(options.decryption());
     }
 
     private ReadOptions readOptions(TaskOptions task)

@@ -25,6 +25,13 @@ import java.util.Optional;
  */
 public record InstantSummary(String requestedTime, String action, String state, Optional<String> completionTime, Optional<String> operation, Optional<Long> rowsWritten)
 {
+    public record Changes(long inserts, long updates, long deletes) {}
+
+    public boolean isPendingService()
+    {
+        return !state.equals(TimelineInstant.State.COMPLETED.name()) && !action.equals("commit") && !action.equals("deltacommit");
+    }
+
     static InstantSummary of(TimelineInstant instant, Optional<CommitMetadata> commit)
     {
         return new InstantSummary(

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import java.util.Optional;
+
 import io.hudimor.reader.timeline.InstantRange;
 
 import static java.util.Locale.ENGLISH;
@@ -26,6 +28,19 @@ public record RangeRead(Kind kind, InstantRange instants)
     {
         INCREMENTAL,
         TABLE_CHANGES,
+        /**
+         * Each key has at most one row, which leads from the start of the range to its end.
+         */
+        NET_CHANGES,
+        /**
+         * Every row of the table at the end of the range is an insert.
+         */
+        SNAPSHOT,
+    }
+
+    Optional<String> snapshotTime()
+    {
+        return instants.end().filter(_ -> kind == Kind.SNAPSHOT);
     }
 
     @Override

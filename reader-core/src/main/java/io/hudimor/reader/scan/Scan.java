@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import static java.util.Comparator.naturalOrder;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.plan.HudiTable;
@@ -32,7 +34,7 @@ import static java.util.Locale.ENGLISH;
 /**
  * What to read of a table. It travels to workers as JSON, and holds everything that its tasks share. A {@link Table} makes it.
  *
- * @param range is present for an incremental or a change scan, whose visible instants are those in the range
+ * @param range is present for an incremental or a change scan, whose visible instants are those that it reads
  * @param showsTimeZones whether zone-adjusted timestamps are read as {@code timestamp with time zone}
  * @param filter holds for all returned rows in its {@link #enforcedFilter} part. The rest only saves work, and the caller must drop the rows that fail it
  * @param limit the rows after which a task may stop
@@ -100,6 +102,19 @@ public record Scan(TableDescriptor descriptor, VisibleInstants visible, Optional
         }
         limit.ifPresent(rows -> traits.add("limit=" + rows));
         return traits.build();
+    }
+
+    /**
+     * Returns the requested time of the latest commit that the scan reads, unless that is archived.
+     */
+    public Optional<String> latestCommit()
+    {
+        return visible.completed().stream().filter(visible::contains).max(naturalOrder());
+    }
+
+    Optional<String> snapshotTime()
+    {
+        return range.flatMap(RangeRead::snapshotTime);
     }
 
     TableLayout layout()

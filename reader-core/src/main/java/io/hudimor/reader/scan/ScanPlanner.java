@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import java.util.function.Supplier;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -144,7 +146,7 @@ public final class ScanPlanner
      */
     public Optional<ScanEstimate> estimate()
     {
-        if (!isLatest()) {
+        if (scan.range().isPresent() || !isLatest()) {
             return Optional.empty();
         }
         ScanFilter filter = new ScanFilter(schema.toScanColumns(scan.enforcedFilter()), ImmutableMap.of(), options.withLogs());
@@ -207,10 +209,12 @@ public final class ScanPlanner
 
     private List<TaskBatch> planRange(RangeRead range, PartitionFilter wanted)
     {
-        WriteRange writes = table.writes(range.instants());
+        Supplier<WriteRange> writes = () -> table.writes(range.instants());
         return switch (range.kind()) {
-            case INCREMENTAL -> toTasks(new IncrementalPlanner(writes).batches(wanted), each(this::divide));
-            case TABLE_CHANGES -> toTasks(new ChangePlanner(writes).batches(wanted), changes -> ChangeTask.group(changes, scan.descriptor().properties(), options.maxTaskSize()));
+            case INCREMENTAL -> toTasks(new IncrementalPlanner(writes.get()).batches(wanted), each(this::divide));
+            case TABLE_CHANGES -> toTasks(new ChangePlanner(writes.get()).batches(wanted), changes -> ChangeTask.group(changes, scan.descriptor().properties(), options.maxTaskSize()));
+            case NET_CHANGES -> toTasks(new ChangePlanner(writes.get()).netBatches(wanted), groups -> groups.isEmpty() ? ImmutableList.of() : ImmutableList.of(new NetChangeTask(groups)));
+            case SNAPSHOT -> toTasks(new SlicePlanner(table, scan.visible(), wanted, true, metrics).batches(), each(this::divide));
         };
     }
 

@@ -21,15 +21,16 @@ import io.hudimor.reader.slice.FileSlice;
 import java.util.List;
 
 /**
- * The part of a scan that one worker reads at a time. It travels as JSON, and its size does not grow with the table or its timeline.
+ * The part of a scan that one worker reads at a time. It travels as JSON, and names only the files that it reads.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 @JsonSubTypes({
         @JsonSubTypes.Type(value = SliceTask.class, name = "slice"),
         @JsonSubTypes.Type(value = ChangeTask.class, name = "change"),
+        @JsonSubTypes.Type(value = NetChangeTask.class, name = "netChange"),
 })
 public sealed interface ScanTask
-        permits ChangeTask, SliceTask
+        permits ChangeTask, NetChangeTask, SliceTask
 {
     /**
      * Returns the slices that the task reads: one, or those before and after a commit.
@@ -37,6 +38,11 @@ public sealed interface ScanTask
     List<FileSlice> slices();
 
     SlicePart part();
+
+    default String partition()
+    {
+        return slices().getFirst().partition();
+    }
 
     /**
      * Returns about how many bytes of files the task reads.

@@ -13,6 +13,21 @@
  */
 package io.hudimor.reader.scan;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.plan.CompletedVersions;
+import io.hudimor.reader.plan.WriteCounts;
+import io.hudimor.reader.read.SliceFiles;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
+import java.util.Iterator;
+
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.plan.HudiTable;
 import io.hudimor.reader.plan.PlanningBatch;
@@ -45,9 +60,13 @@ public final class Table
 {
     private final HudiTable table;
     private final IndexServices services;
+    private final Storage storage;
+    private final FormatOptions formats;
 
-    Table(HudiTable table, IndexServices services)
+    Table(HudiTable table, IndexServices services, Storage storage, FormatOptions formats)
     {
+        this.storage = storage;
+        this.formats = formats;
         this.table = table;
         this.services = services;
     }
@@ -71,11 +90,27 @@ public final class Table
     }
 
     /**
+     * Returns a scan of what the commits that had completed by an instant left, where {@link #asOf} takes all that had begun.
+     */
+    public Scan asOfCompletion(String instant)
+    {
+        return Scan.of(new CompletedVersions(table).at(instant));
+    }
+
+    /**
      * @param writerZone the zone of the table's writers, which counts unless the timeline is in UTC
      */
-    public Scan asOf(Instant time, ZoneId writerZone)
+    public String instantAt(Instant time, ZoneId writerZone)
     {
-        return asOf(InstantTimes.at(time, table.properties().isTimelineInUtc() ? ZoneOffset.UTC : writerZone));
+        return InstantTimes.at(time, timelineZone(writerZone));
+    }
+
+    /**
+     * Returns empty for an instant that is no date.
+     */
+    public Optional<Instant> timeOf(String instant, ZoneId writerZone)
+    {
+        return InstantTimes.moment(instant, timelineZone(writerZone));
     }
 
     /**
@@ -94,13 +129,28 @@ public final class Table
     /**
      * Returns a scan of the inserts, updates and deletes of each commit after {@code start}, up to and including {@code end}.
      * It can read the columns {@link VirtualColumn#OF_CHANGES}.
+     *
+     * @param isNet asks for one row for each key, in place of those of each commit
      */
-    public Scan changes(String start, Optional<String> end)
+    public Scan changes(String start, Optional<String> end, boolean isNet)
     {
-        RangeRead read = new RangeRead(RangeRead.Kind.TABLE_CHANGES, new InstantRange(start, end));
+        RangeRead read = new RangeRead(isNet ? RangeRead.Kind.NET_CHANGES : RangeRead.Kind.TABLE_CHANGES, new InstantRange(start, end));
         WriteRange writes = writes(read.instants());
         writes.checkEarlierVersionsRemain();
         return Scan.of(table.latest().table(), writes.instants(), read);
+    }
+
+    /**
+     * Returns a scan of the table's rows as inserts. Both their instants are the one from which {@link #changes} goes on.
+     */
+    public Scan snapshotAsChanges(Optional<String> end)
+    {
+        CompletedVersions versions = new CompletedVersions(table);
+        Optional<String> time = versions.checkpoint(end);
+        if (time.isEmpty()) {
+            return changes(InstantText.BEGINNING, end, false);
+        }
+        return Scan.of(table.latest().table(), versions.at(time.get()).visible(), new RangeRead(RangeRead.Kind.SNAPSHOT, new InstantRange(InstantText.BEGINNING, time)));
     }
 
     /**
@@ -128,12 +178,45 @@ public final class Table
     }
 
     /**
-     * Lists the latest slices as the stream is consumed. Each list has all the slices of some partitions.
+     * Reads what each completed write of the active timeline says it changed, by its requested time.
      */
-    public Stream<List<SliceSummary>> slices()
+    public Map<String, InstantSummary.Changes> changeCounts()
     {
+        List<TimelineInstant> writes = table.timeline().completedWrites();
+        Iterator<WriteCounts> counts = services.inParallel(writes, write -> WriteCounts.of(table, write)).iterator();
+        return Maps.toMap(Lists.transform(writes, TimelineInstant::time), _ -> {
+            WriteCounts write = counts.next();
+            return new InstantSummary.Changes(write.inserts(), write.updates(), write.deletes());
+        });
+    }
+
+    /**
+     * Lists the latest slices as the stream is consumed. Each list has the slices of one partition.
+     *
+     * @param countsBaseRows reads the footer of each base file
+     */
+    public Stream<List<SliceSummary>> slices(boolean countsBaseRows)
+    {
+        Map<TimelineInstant, CommitMetadata> commits = table.activeCommits();
         return ParallelReads.readLazily(services.executor(), new SlicePlanner(table, table.latest(), TupleDomain.all(), true).batches(), PlanningBatch::plan)
-                .map(slices -> slices.stream().map(slice -> SliceSummary.of(table.location(), slice)).collect(toImmutableList()));
+                .flatMap(slices -> Multimaps.asMap(Multimaps.index(slices, FileSlice::partition)).values().stream())
+                .map(slices -> summarize(slices, commits, countsBaseRows));
+    }
+
+    private List<SliceSummary> summarize(List<FileSlice> partition, Map<TimelineInstant, CommitMetadata> commits, boolean countsBaseRows)
+    {
+        ListMultimap<String, Map.Entry<String, WrittenFile>> writes = ArrayListMultimap.create();
+        commits.forEach((write, commit) -> commit.filesByPartition().get(partition.getFirst().partition()).forEach(file -> writes.put(file.name(), Map.entry(write.time(), file))));
+        if (!countsBaseRows) {
+            return partition.stream().map(slice -> SliceSummary.of(table.location(), slice, Optional.empty(), writes)).collect(toImmutableList());
+        }
+        TableLayout layout = TableLayout.of(table.latest().table());
+        return services.inParallel(partition, slice -> SliceSummary.of(table.location(), slice, Optional.of((long) new SliceFiles(storage, layout, slice, formats).baseRows()), writes));
+    }
+
+    private ZoneId timelineZone(ZoneId writerZone)
+    {
+        return table.properties().isTimelineInUtc() ? ZoneOffset.UTC : writerZone;
     }
 
     HudiTable loaded()

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.scan;
 
+import java.io.IOException;
+import static io.hudimor.reader.error.FileErrors.unreadable;
+
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.PropertiesFile;
 import io.hudimor.reader.table.TableProperties;
@@ -44,6 +47,19 @@ public record TableFolder(TrinoFileSystem fileSystem, Location location)
     public List<String> listFolderNames()
     {
         return storage().listFolders(location);
+    }
+
+    /**
+     * A store without folders says no if nothing lies below this one.
+     */
+    public boolean exists()
+    {
+        try {
+            return fileSystem.directoryExists(location).orElse(false);
+        }
+        catch (IOException e) {
+            throw unreadable(location.toString(), e);
+        }
     }
 
     public TableFolder child(String name)

@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.scan;
 
+import org.apache.avro.Schema;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.schema.AvroSchemas;
+import java.util.Optional;
+
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType;
@@ -86,6 +91,36 @@ public final class TableSchema
     public boolean isMergeOnRead()
     {
         return layout.properties().isMergeOnRead();
+    }
+
+    /**
+     * Returns the documentation of a stored column in the table's Avro schema.
+     */
+    public Optional<String> comment(TableColumn column)
+    {
+        return Optional.ofNullable(AvroSchemas.parse(layout.location().toString(), layout.descriptor().schema()).schema().getField(column.name()))
+                .map(Schema.Field::doc)
+                .filter(text -> !text.isEmpty());
+    }
+
+    public List<String> recordKeyFields()
+    {
+        return layout.properties().recordKeyFields();
+    }
+
+    public List<String> orderingFields()
+    {
+        return layout.properties().orderingFields();
+    }
+
+    /**
+     * Returns the stored merge mode. A table from before there were modes has only a payload class, which is returned instead.
+     */
+    public Optional<String> mergeMode()
+    {
+        Optional<String> mode = layout.properties().get("hoodie.record.merge.mode");
+        Optional<String> payload = MergeRules.payloadClass(layout.properties());
+        return layout.properties().tableVersion().hasMergeMode() ? mode.or(() -> payload) : payload.or(() -> mode);
     }
 
     TableLayout layout()

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.scan;
 
+import java.util.EnumMap;
+import java.util.Optional;
+
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.slice.FileSlice;
@@ -41,15 +44,22 @@ final class TaskConstants
 {
     private final Map<VirtualColumn, Supplier<Object>> values;
 
-    TaskConstants(TrinoFileSystem fileSystem, Location table, FileSlice slice)
+    /**
+     * @param snapshotTime is present if the slice's rows are returned as inserts of that time
+     */
+    TaskConstants(TrinoFileSystem fileSystem, Location table, FileSlice slice, Optional<String> snapshotTime)
     {
         ListedFile file = slice.firstFile();
         Location location = Storage.resolve(table, slice.partition()).appendPath(file.path());
-        values = ImmutableMap.of(
+        values = new EnumMap<>(ImmutableMap.of(
                 VirtualColumn.PATH, () -> utf8Slice(location.toString()),
                 VirtualColumn.FILE_SIZE, file::length,
                 VirtualColumn.FILE_MODIFIED_TIME, () -> packDateTimeWithZone(modifiedMillis(fileSystem, location, file), UTC_KEY),
-                VirtualColumn.PARTITION, () -> utf8Slice(slice.partition()));
+                VirtualColumn.PARTITION, () -> utf8Slice(slice.partition())));
+        snapshotTime.ifPresent(time -> values.putAll(ImmutableMap.of(
+                VirtualColumn.CHANGE_TYPE, () -> utf8Slice("insert"),
+                VirtualColumn.COMMIT_INSTANT, () -> utf8Slice(time),
+                VirtualColumn.COMPLETION_INSTANT, () -> utf8Slice(time))));
     }
 
     boolean mayMatch(TupleDomain<TableColumn> filter)
@@ -70,7 +80,7 @@ final class TaskConstants
             if (virtual == null) {
                 return new PageMapping.Derived(stored.indexOf(column));
             }
-            if (VirtualColumn.OF_CHANGES.contains(virtual)) {
+            if (!values.containsKey(virtual)) {
                 return new PageMapping.Derived(stored.size() + VirtualColumn.OF_CHANGES.indexOf(virtual));
             }
             return new PageMapping.Constant(writeNativeValue(column.type(), requireNonNull(values.get(virtual)).get()));

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.changes.NetChangeReader;
+
 import io.hudimor.reader.custom.UserClasses;
 
 import com.google.common.collect.Iterators;
@@ -93,7 +95,7 @@ final class TaskOpener
     {
         Filters filters = filters(dynamicFilter);
         FileSlice slice = task.slices().getFirst();
-        TaskConstants constants = new TaskConstants(fileSystem, layout.location(), slice);
+        TaskConstants constants = new TaskConstants(fileSystem, layout.location(), slice, scan.snapshotTime());
         if (!PartitionFilter.of(layout.partitions(), filters.pruning()).test(slice.partition()) || !constants.mayMatch(scan.filter())) {
             return Optional.empty();
         }
@@ -105,6 +107,7 @@ final class TaskOpener
         TaskReader.Source source = switch (task) {
             case SliceTask rows -> openSlice(rows, stored, filters);
             case ChangeTask changes -> openChange(changes, stored, filters);
+            case NetChangeTask changes -> openNetChanges(changes, stored, filters);
         };
         return Optional.of(new TaskReader(source, conditions, constants.toColumns(read, columns), storage, scan.limit().orElse(Long.MAX_VALUE)));
     }
@@ -115,7 +118,7 @@ final class TaskOpener
     Optional<ColumnarFile.Bounds> exactBounds(FileSlice slice, TableColumn column)
     {
         boolean isWholeFile = slice.logs().isEmpty() && layout.schema().field(MetaColumns.OPERATION).isEmpty();
-        if (!isWholeFile || schema.followsFolders(column) || !new TaskConstants(fileSystem, layout.location(), slice).mayMatch(scan.filter()) || !unsettledConditions(slice).isEmpty()) {
+        if (!isWholeFile || schema.followsFolders(column) || !new TaskConstants(fileSystem, layout.location(), slice, Optional.empty()).mayMatch(scan.filter()) || !unsettledConditions(slice).isEmpty()) {
             return Optional.empty();
         }
         return new SliceFiles(storage, layout, slice, options.formats()).baseBounds(schema.toScanColumn(column));
@@ -152,7 +155,7 @@ final class TaskOpener
     private TaskReader.Source openSlice(SliceTask task, List<ScanColumn> columns, Filters filters)
     {
         TupleDomain<ScanColumn> narrowing = pruning.keysFollowFields() ? RecordKeys.narrow(layout, filters.narrowing()) : filters.narrowing();
-        Optional<Set<String>> commitTimes = scan.range().map(_ -> scan.visible().completed());
+        Optional<Set<String>> commitTimes = scan.range().filter(range -> range.kind() == RangeRead.Kind.INCREMENTAL).map(_ -> scan.visible().completed());
         SliceScan slice = new SliceScan(layout, scan.visible(), task.slice(), task.part(), columns, narrowing, filters.pruning(), commitTimes);
         SliceReader reader = task.baseLacksKeys() ? readers.openIfLogsMentionKeys(storage, slice, options) : readers.open(storage, slice, options);
         return new TaskReader.Source(reader, reader.metrics());
@@ -173,6 +176,19 @@ final class TaskOpener
                 new ChangeScan(layout, change, task.part(), schema.readableColumns(), columns, filters.narrowing()),
                 options,
                 held,
+                metrics));
+        return new TaskReader.Source(rows, metrics);
+    }
+
+    private TaskReader.Source openNetChanges(NetChangeTask task, List<ScanColumn> columns, Filters filters)
+    {
+        ReadMetrics metrics = new ReadMetrics();
+        RowSource rows = new ChangeSequence(task.groups().subList(0, 1).iterator(), Optional.empty(), change -> new NetChangeReader(
+                readers,
+                storage,
+                new ChangeScan(layout, change, task.part(), schema.readableColumns(), columns, filters.narrowing()),
+                task.groups(),
+                options,
                 metrics));
         return new TaskReader.Source(rows, metrics);
     }

@@ -115,6 +115,7 @@ public final class TaskReader
     public void forEachCount(ObjLongConsumer<String> consumer)
     {
         COUNTER_NAMES.forEach((counter, name) -> consumer.accept(name, metrics.count(counter)));
+        metrics.forEachFormatCount(consumer);
     }
 
     /**

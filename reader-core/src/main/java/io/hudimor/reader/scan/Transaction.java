@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.format.FormatOptions;
+
 import com.google.common.base.Suppliers;
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.plan.TableLoader;
@@ -32,11 +34,13 @@ public final class Transaction
 {
     private final TableLoader loader;
     private final IndexServices services;
+    private final FormatOptions formats;
     private final HeldFiles held;
     private final Map<Location, Supplier<Optional<Table>>> tables = new ConcurrentHashMap<>();
 
-    Transaction(TableLoader loader, IndexServices services)
+    Transaction(TableLoader loader, IndexServices services, FormatOptions formats)
     {
+        this.formats = formats;
         this.loader = loader;
         this.services = services;
         this.held = loader.beginTransaction();
@@ -61,6 +65,6 @@ public final class Transaction
 
     private Optional<Table> load(TableFolder folder)
     {
-        return loader.load(folder.storage(), folder.location(), held).map(table -> new Table(table, services));
+        return loader.load(folder.storage(), folder.location(), held).map(table -> new Table(table, services, folder.storage(), formats));
     }
 }

@@ -67,6 +67,7 @@ public enum VirtualColumn
 
     static boolean isStored(TableColumn column)
     {
-        return of(column).isEmpty();
+        // A caller can have columns of its own, and pass the conditions on them along with the others.
+        return !column.path().getFirst().startsWith("$");
     }
 }

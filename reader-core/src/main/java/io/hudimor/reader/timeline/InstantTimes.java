@@ -13,6 +13,11 @@
  */
 package io.hudimor.reader.timeline;
 
+import com.google.common.base.Strings;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.util.Optional;
+
 import com.google.common.collect.Comparators;
 
 import java.time.Instant;
@@ -91,6 +96,19 @@ public final class InstantTimes
     public static String at(Instant moment, ZoneId writerZone)
     {
         return FORMAT.format(Comparators.max(EARLIEST, moment).atZone(writerZone));
+    }
+
+    /**
+     * Returns the moment that a time stands for, or empty if it is no date, as in the first commit of a bootstrapped table.
+     */
+    public static Optional<Instant> moment(String time, ZoneId writerZone)
+    {
+        try {
+            return Optional.of(LocalDateTime.parse(Strings.padEnd(time, MILLISECONDS_LENGTH, '0').substring(0, MILLISECONDS_LENGTH), FORMAT).atZone(writerZone).toInstant());
+        }
+        catch (DateTimeException _) {
+            return Optional.empty();
+        }
     }
 
     /**

@@ -13,6 +13,8 @@
  */
 package io.hudimor.reader.format;
 
+import io.trino.spi.block.BlockBuilder;
+
 import io.trino.spi.variant.Variant;
 import io.trino.parquet.crypto.DecryptionKeyRetriever;
 import io.trino.parquet.crypto.FileDecryptionProperties;
@@ -176,7 +178,13 @@ final class TestFileFeatures
     @Test
     void testShreddedVariants()
     {
-        Block events = requireNonNull(HandmadeFile.named("shredded.parquet").as(new Field("event", Scalar.VARIANT)).readAll().next()).page().getBlock(0);
+        BlockBuilder all = VariantType.VARIANT.createBlockBuilder(null, 0);
+        try (BatchReader reader = HandmadeFile.named("shredded.parquet").as(new Field("event", Scalar.VARIANT)).readAll()) {
+            for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
+                all.appendBlockRange(batch.page().getBlock(0), 0, batch.size());
+            }
+        }
+        Block events = all.build();
         assertThat(IntStream.range(0, 6).mapToObj(position -> ((Variant) VariantType.VARIANT.getObject(events, position)).toObject())).containsExactly(
                 ImmutableMap.of("id", 1L, "price", new BigDecimal("-1.50"), "day", LocalDate.of(2024, 1, 5), "tags", Arrays.asList("a", null, true)),
                 ImmutableMap.of("id", "n/a", "extra", true),

@@ -105,7 +105,7 @@ final class TestMergeRules
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Lance", "Vortex"})
+    @ValueSource(strings = "Vortex")
     void testRefusedFormats(String format)
     {
         String extension = format.toLowerCase(ENGLISH);

@@ -13,6 +13,9 @@
  */
 package io.hudimor.server;
 
+import java.util.Map;
+import java.util.regex.Matcher;
+
 import com.google.common.collect.ImmutableList;
 
 import java.io.IOException;
@@ -33,20 +36,29 @@ import static io.airlift.configuration.ConfigurationLoader.loadPropertiesFrom;
 final class Catalogs
 {
     private static final String HUDI_CATALOG = "hudi.properties";
+    private static final Pattern STORE = Pattern.compile("([a-z0-9]+)://");
+    private static final Map<String, String> FILE_SYSTEMS = Map.of("s3", "s3", "s3a", "s3", "gs", "gcs", "abfs", "azure", "abfss", "azure");
     // Trino expands these in every property, and has no way to escape one
     private static final Pattern SECRET_REFERENCE = Pattern.compile("\\$\\{[a-zA-Z][\\w-]*:[^}]+}");
 
     private Catalogs() {}
 
-    static Properties overrides(Path warehouse, List<String> assignments)
+    /**
+     * @param warehouse a local folder, or a location in a store
+     */
+    static Properties overrides(String warehouse, List<String> assignments)
             throws IOException
     {
-        String path = warehouse.toRealPath().toString();
+        Matcher store = STORE.matcher(warehouse);
+        String path = store.lookingAt() ? warehouse : "local://" + Path.of(warehouse).toRealPath();
         checkArgument(!SECRET_REFERENCE.matcher(path).find(), "Trino would take part of the warehouse path for a reference to a secret; rename the folder: %s", path);
 
         Properties overrides = new Properties();
         // Trino trims values, and the connector refuses what looks like a comment. A slash at the end prevents both
-        overrides.setProperty("hudi.warehouse", "local://" + path + (path.chars().anyMatch(character -> character <= ' ') ? "/" : ""));
+        overrides.setProperty("hudi.warehouse", path + (path.chars().anyMatch(character -> character <= ' ') ? "/" : ""));
+        if (store.lookingAt() && FILE_SYSTEMS.containsKey(store.group(1))) {
+            overrides.setProperty("fs.%s.enabled".formatted(FILE_SYSTEMS.get(store.group(1))), "true");
+        }
         for (String assignment : assignments) {
             int separator = assignment.indexOf('=');
             checkArgument(separator > 0, "A catalog property must be KEY=VALUE");

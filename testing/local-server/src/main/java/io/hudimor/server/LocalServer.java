@@ -51,7 +51,7 @@ public final class LocalServer
         int port;
         try {
             port = LoopbackPort.checkFree(parseInt(loadProperties().getOrDefault(PORT_PROPERTY, "8080")));
-            Properties overrides = Catalogs.overrides(Path.of(arguments[0]), List.of(arguments).subList(1, arguments.length));
+            Properties overrides = Catalogs.overrides(arguments[0], List.of(arguments).subList(1, arguments.length));
             Catalogs.copy(Path.of("etc", "catalog"), catalogs, overrides).forEach(file -> file.toFile().deleteOnExit());
         }
         catch (IllegalArgumentException e) {

@@ -66,7 +66,7 @@ final class TestCatalogs
             throws IOException
     {
         Path destination = Files.createDirectory(folder.resolve("catalogs"));
-        Catalogs.copy(Path.of("../../etc/catalog"), destination, Catalogs.overrides(warehouse, List.of(assignments)));
+        Catalogs.copy(Path.of("../../etc/catalog"), destination, Catalogs.overrides(warehouse.toString(), List.of(assignments)));
         return loadPropertiesFrom(destination.resolve("hudi.properties").toString());
     }
 }

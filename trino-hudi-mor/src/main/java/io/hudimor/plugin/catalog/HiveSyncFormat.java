@@ -74,7 +74,7 @@ final class HiveSyncFormat
         }
         Map<String, String> parameters = new HashMap<>(table.getStorage().getSerdeParameters());
         parameters.putAll(table.getParameters());
-        return new TableEntry(name, location(name, table), isReadOptimized(table), true, Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments, parameters);
+        return new TableEntry(name, location(name, table), isReadOptimized(table), true, Optional.ofNullable(table.getParameters().get(TABLE_COMMENT)), comments, parameters, Optional.of(table));
     }
 
     /**

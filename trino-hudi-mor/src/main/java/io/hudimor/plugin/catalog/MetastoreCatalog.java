@@ -13,6 +13,25 @@
  */
 package io.hudimor.plugin.catalog;
 
+import static io.trino.metastore.Partitions.toPartitionValues;
+import static io.trino.plugin.hive.HiveTimestampPrecision.NANOSECONDS;
+import static io.trino.plugin.hive.util.HiveTypeUtil.getType;
+import static io.trino.plugin.hive.ViewReaderUtil.isTrinoView;
+import io.trino.metastore.Column;
+import io.trino.metastore.Partition;
+import io.trino.spi.NodeVersion;
+import io.trino.spi.type.TypeManager;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import io.hudimor.plugin.catalog.MetastoreObjects;
+import io.trino.filesystem.Location;
+import io.trino.spi.connector.TableNotFoundException;
+import io.trino.spi.predicate.TupleDomain;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static java.util.Locale.ENGLISH;
+
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.trino.metastore.HiveMetastore;
@@ -38,12 +57,18 @@ import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 final class MetastoreCatalog
         implements TableCatalog
 {
+    private static final int PARTITIONS_PER_REQUEST = 500;
+
     private final HiveMetastoreFactory metastores;
+    private final TypeManager types;
+    private final String trinoVersion;
     private final Optional<String> hiveCatalogName;
 
     @Inject
-    MetastoreCatalog(HiveMetastoreFactory metastores, MetastoreConfig config)
+    MetastoreCatalog(HiveMetastoreFactory metastores, TypeManager types, NodeVersion version, MetastoreConfig config)
     {
+        this.types = types;
+        this.trinoVersion = version.toString();
         this.metastores = metastores;
         this.hiveCatalogName = config.getHiveCatalogName();
     }
@@ -75,15 +100,60 @@ final class MetastoreCatalog
     @Override
     public Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name)
     {
-        return getTable(session, name).map(table -> {
+        return getTable(session, name).filter(table -> !isTrinoView(table)).map(table -> {
             if (isSomeKindOfAView(table)) {
-                throw new TrinoException(UNSUPPORTED_TABLE_TYPE, "Not a Hudi table: %s is a view. Query it through a Hive catalog".formatted(name));
+                throw new TrinoException(UNSUPPORTED_TABLE_TYPE, "Not a Hudi table: %s is a Hive view or a materialized view. Query it through a Hive catalog".formatted(name));
             }
             if (!HiveSyncFormat.isHudiTable(table)) {
                 throw new TrinoException(UNSUPPORTED_TABLE_TYPE, "Not a Hudi table: %s. Query it through a catalog for its format, or name one in hudi.hive-catalog-name".formatted(name));
             }
             return HiveSyncFormat.toEntry(name, table);
         });
+    }
+
+    @Override
+    public Optional<MetastoreObjects> objects(ConnectorSession session)
+    {
+        return Optional.of(new MetastoreObjects(metastore(session), trinoVersion));
+    }
+
+    @Override
+    public List<RegisteredColumn> registeredColumns(TableEntry entry)
+    {
+        Table table = entry.registration().orElseThrow();
+        return Stream.concat(table.getDataColumns().stream(), table.getPartitionColumns().stream())
+                .map(column -> new RegisteredColumn(column.getName().toLowerCase(ENGLISH), getType(column.getType(), types, NANOSECONDS), table.getPartitionColumns().contains(column)))
+                .collect(toImmutableList());
+    }
+
+    @Override
+    public List<RegisteredPartition> registeredPartitions(ConnectorSession session, TableEntry entry, Predicate<List<String>> isWanted, int limit)
+    {
+        Table table = entry.registration().orElseThrow();
+        HiveMetastore metastore = metastore(session);
+        List<String> names = metastore.getPartitionNamesByFilter(table.getDatabaseName(), table.getTableName(), Lists.transform(table.getPartitionColumns(), Column::getName), TupleDomain.all())
+                .orElseThrow(() -> new TableNotFoundException(entry.name())).stream()
+                .filter(name -> isWanted.test(toPartitionValues(name)))
+                .limit(limit)
+                .collect(toImmutableList());
+        return Lists.partition(names, PARTITIONS_PER_REQUEST).stream()
+                .flatMap(some -> metastore.getPartitionsByNames(table, some).values().stream().flatMap(Optional::stream))
+                .map(partition -> new RegisteredPartition(folderOf(entry, partition), partition.getValues()))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Only paths are compared, as Hive sync can spell a table and its partitions with different schemes.
+     */
+    private static String folderOf(TableEntry entry, Partition partition)
+    {
+        String table = CharMatcher.is('/').trimFrom(entry.location().path());
+        String path = CharMatcher.is('/').trimFrom(Location.of(partition.getStorage().getLocation()).path());
+        if (!table.isEmpty() && !(path + "/").startsWith(table + "/")) {
+            throw new TrinoException(HUDI_INVALID_METADATA, "The metastore has partition %s of table %s outside the table's folder. Correct the entry, or run Hive sync again"
+                    .formatted(partition.getValues(), entry.name()));
+        }
+        return CharMatcher.is('/').trimLeadingFrom(path.substring(table.length()));
     }
 
     @Override

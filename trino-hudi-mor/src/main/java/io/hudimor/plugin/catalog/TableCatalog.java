@@ -13,6 +13,10 @@
  */
 package io.hudimor.plugin.catalog;
 
+import com.google.common.collect.ImmutableList;
+import io.hudimor.plugin.catalog.MetastoreObjects;
+import java.util.function.Predicate;
+
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -32,9 +36,33 @@ public interface TableCatalog
     List<SchemaTableName> listTables(ConnectorSession session, String schema);
 
     /**
-     * Refuses an entry that is not a Hudi table.
+     * Refuses an entry that is neither a Hudi table nor a Trino view.
      */
     Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name);
+
+    /**
+     * Returns empty if the catalog has no place for views.
+     */
+    default Optional<MetastoreObjects> objects(ConnectorSession session)
+    {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the columns of a table's entry, with its partition columns last, or none if the catalog keeps no columns.
+     */
+    default List<RegisteredColumn> registeredColumns(TableEntry entry)
+    {
+        return ImmutableList.of();
+    }
+
+    /**
+     * @param isWanted is given the values of each partition
+     */
+    default List<RegisteredPartition> registeredPartitions(ConnectorSession session, TableEntry entry, Predicate<List<String>> isWanted, int limit)
+    {
+        return ImmutableList.of();
+    }
 
     /**
      * Returns the table of another catalog that stands in for this name.

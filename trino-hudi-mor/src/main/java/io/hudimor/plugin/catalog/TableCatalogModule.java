@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin.catalog;
 
+import java.nio.file.Path;
+
 import com.google.inject.Binder;
 import com.google.inject.Provider;
 import com.google.inject.multibindings.Multibinder;
@@ -49,6 +51,7 @@ public final class TableCatalogModule
                 binder.addError("%s is for a catalog with no metastore, and cannot be set together with %s", WarehouseConfig.WAREHOUSE, String.join(", ", metastoreProperties));
             }
             configBinder(binder).bindConfig(WarehouseConfig.class);
+            binder.bind(LocalLinks.class).toInstance(new LocalLinks(Optional.ofNullable(getProperties().get("local.location")).map(Path::of)));
             binder.bind(TableCatalog.class).to(WarehouseCatalog.class).in(SINGLETON);
         }
         else if (getProperties().getOrDefault("hive.metastore", "thrift").equalsIgnoreCase("thrift") && !getProperties().containsKey("hive.metastore.uri")) {

@@ -13,6 +13,7 @@
  */
 package io.hudimor.plugin.catalog;
 
+import io.trino.metastore.Table;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.spi.connector.SchemaTableName;
@@ -27,6 +28,7 @@ import java.util.Optional;
  * @param partitionsLast whether the columns are ordered as Hive orders them
  * @param columnComments by lower-case column name
  * @param parameters those of a metastore's entry, among which Flink and Spark keep the writer's options
+ * @param registration is absent in a catalog with no metastore
  */
 public record TableEntry(
         SchemaTableName name,
@@ -35,7 +37,8 @@ public record TableEntry(
         boolean partitionsLast,
         Optional<String> comment,
         Map<String, String> columnComments,
-        Map<String, String> parameters)
+        Map<String, String> parameters,
+        Optional<Table> registration)
 {
     public static final String LOCATION_PROPERTY = "location";
 
@@ -45,9 +48,9 @@ public record TableEntry(
         parameters = ImmutableMap.copyOf(parameters);
     }
 
-    static TableEntry of(SchemaTableName name, Location location)
+    public static TableEntry of(SchemaTableName name, Location location)
     {
-        return new TableEntry(name, location, false, false, Optional.empty(), ImmutableMap.of(), ImmutableMap.of());
+        return new TableEntry(name, location, false, false, Optional.empty(), ImmutableMap.of(), ImmutableMap.of(), Optional.empty());
     }
 
     /**
@@ -55,7 +58,7 @@ public record TableEntry(
      *
      * @throws IllegalArgumentException if the text is no location
      */
-    static Location parseFolder(String text)
+    public static Location parseFolder(String text)
     {
         String folder = text.replaceFirst("(?<=[^/:])/+$", "");
         // Trino takes the root of a bucket only with its slash.

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin.catalog;
 
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
@@ -40,13 +42,18 @@ final class WarehouseCatalog
         implements TableCatalog
 {
     private static final String DEFAULT_SCHEMA = "default";
+    // A search for misplaced tables looks only this far.
+    private static final int MAX_SEARCHED_FOLDERS = 10;
+    private static final int MAX_EXTRA_LEVELS = 2;
 
     private final TrinoFileSystemFactory fileSystems;
+    private final LocalLinks links;
     private final Location warehouse;
 
     @Inject
-    WarehouseCatalog(TrinoFileSystemFactory fileSystems, WarehouseConfig config)
+    WarehouseCatalog(TrinoFileSystemFactory fileSystems, LocalLinks links, WarehouseConfig config)
     {
+        this.links = links;
         this.fileSystems = fileSystems;
         this.warehouse = TableEntry.parseFolder(requireNonNull(config.getWarehouse()));
     }
@@ -64,26 +71,52 @@ final class WarehouseCatalog
         if (root.holdsTable()) {
             return ImmutableList.of(DEFAULT_SCHEMA);
         }
-        return children(root)
+        List<String> schemas = children(root)
                 .map(folder -> folder.holdsTable() ? DEFAULT_SCHEMA : nameOf(folder))
                 .distinct()
                 .collect(toImmutableList());
+        if (schemas.isEmpty() && !root.exists()) {
+            throw new TrinoException(HUDI_INVALID_METADATA, "The warehouse %s does not exist. Correct %s".formatted(warehouse, WarehouseConfig.WAREHOUSE));
+        }
+        return schemas;
     }
 
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, String schema)
     {
-        return candidates(root(session), schema)
+        TableFolder root = root(session);
+        List<SchemaTableName> tables = candidates(root, schema)
                 .filter(TableFolder::holdsTable)
                 .map(folder -> new SchemaTableName(schema, nameOf(folder)))
                 .distinct()
                 .collect(toImmutableList());
+        if (tables.isEmpty() && !root.holdsTable()) {
+            checkTablesAreNotDeeper(root, schema);
+        }
+        return tables;
+    }
+
+    /**
+     * A warehouse that has any table in its place is left alone, so that a stray folder does not fail a listing of all.
+     */
+    private void checkTablesAreNotDeeper(TableFolder root, String schema)
+    {
+        Optional<TableFolder> deeper = candidates(root, schema).limit(MAX_SEARCHED_FOLDERS).flatMap(folder -> tablesBelow(folder, MAX_EXTRA_LEVELS)).findFirst();
+        if (deeper.isPresent() && children(root).noneMatch(folder -> folder.holdsTable() || children(folder).anyMatch(TableFolder::holdsTable))) {
+            throw new TrinoException(HUDI_INVALID_METADATA, "The tables of warehouse %s lie too deep, such as %s. Set %s to the folder that holds their schemas, or to the one that holds the tables"
+                    .formatted(warehouse, deeper.get().location(), WarehouseConfig.WAREHOUSE));
+        }
+    }
+
+    private Stream<TableFolder> tablesBelow(TableFolder folder, int levels)
+    {
+        return levels == 0 ? Stream.empty() : children(folder).limit(MAX_SEARCHED_FOLDERS).flatMap(child -> child.holdsTable() ? Stream.of(child) : tablesBelow(child, levels - 1));
     }
 
     @Override
     public Optional<TableEntry> findTable(ConnectorSession session, SchemaTableName name)
     {
-        return findFolder(root(session), name).map(folder -> TableEntry.of(name, folder));
+        return findFolder(root(session), name).map(folder -> TableEntry.of(name, links.resolve(folder)));
     }
 
     private TableFolder root(ConnectorSession session)
@@ -91,7 +124,7 @@ final class WarehouseCatalog
         return new TableFolder(fileSystems.create(session), warehouse);
     }
 
-    private static Optional<Location> findFolder(TableFolder root, SchemaTableName name)
+    private Optional<Location> findFolder(TableFolder root, SchemaTableName name)
     {
         if (!isFolderName(name.getSchemaName()) || !isFolderName(name.getTableName())) {
             return Optional.empty();
@@ -114,7 +147,7 @@ final class WarehouseCatalog
     /**
      * Returns the folders that belong to a schema if they hold tables.
      */
-    private static Stream<TableFolder> candidates(TableFolder root, String schema)
+    private Stream<TableFolder> candidates(TableFolder root, String schema)
     {
         if (root.holdsTable()) {
             return schema.equals(DEFAULT_SCHEMA) ? Stream.of(root) : Stream.empty();
@@ -122,13 +155,13 @@ final class WarehouseCatalog
         List<TableFolder> topLevel = children(root).toList();
         Stream<TableFolder> inSchemaFolder = topLevel.stream()
                 .filter(folder -> nameOf(folder).equals(schema) && !folder.holdsTable())
-                .flatMap(WarehouseCatalog::children);
+                .flatMap(this::children);
         return schema.equals(DEFAULT_SCHEMA) ? Stream.concat(topLevel.stream(), inSchemaFolder) : inSchemaFolder;
     }
 
-    private static Stream<TableFolder> children(TableFolder folder)
+    private Stream<TableFolder> children(TableFolder folder)
     {
-        return folder.listFolderNames().stream().filter(WarehouseCatalog::isFolderName).map(folder::child);
+        return Stream.concat(folder.listFolderNames().stream(), links.linkedFolders(folder.location()).stream()).distinct().filter(WarehouseCatalog::isFolderName).map(folder::child);
     }
 
     /**

@@ -13,6 +13,8 @@
  */
 package io.hudimor.plugin.report;
 
+import com.google.common.collect.Lists;
+
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.scan.SliceSummary;
 import io.trino.filesystem.Location;
@@ -50,27 +52,31 @@ final class FilesReport
                 new ColumnMetadata("base_bytes", BIGINT),
                 new ColumnMetadata("log_files", PATHS),
                 new ColumnMetadata("log_file_count", BIGINT),
-                new ColumnMetadata("log_bytes", BIGINT));
+                new ColumnMetadata("log_bytes", BIGINT),
+                new ColumnMetadata("base_rows", BIGINT),
+                new ColumnMetadata("log_records", BIGINT),
+                new ColumnMetadata("last_write", VARCHAR));
     }
 
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return subject.table().get().slices().flatMap(List::stream).map(FilesReport::row);
+        return subject.table().get().slices(subject.isRead().test("base_rows")).flatMap(List::stream).map(FilesReport::row);
     }
 
     private static List<?> row(SliceSummary slice)
     {
-        BlockBuilder logs = VARCHAR.createBlockBuilder(null, slice.logFiles().size());
-        slice.logFiles().forEach(log -> VARCHAR.writeString(logs, log.toString()));
         return Arrays.asList(
                 slice.partition(),
                 slice.fileId(),
                 slice.baseInstant().orElse(null),
                 slice.baseFile().map(Location::toString).orElse(null),
                 slice.baseBytes(),
-                logs.build(),
+                ReportValues.texts(Lists.transform(slice.logFiles(), Location::toString)),
                 (long) slice.logFiles().size(),
-                slice.logBytes());
+                slice.logBytes(),
+                slice.baseRows().orElse(null),
+                slice.logRecords().orElse(null),
+                slice.lastWrite());
     }
 }

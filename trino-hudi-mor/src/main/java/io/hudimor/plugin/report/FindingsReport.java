@@ -13,6 +13,14 @@
  */
 package io.hudimor.plugin.report;
 
+import io.hudimor.plugin.NamingConfig;
+
+import io.hudimor.plugin.catalog.TableCatalog;
+import io.hudimor.plugin.metastorecolumns.EntryDifferences;
+import io.hudimor.reader.finding.Finding;
+import io.hudimor.reader.finding.FindingStatus;
+import java.util.Optional;
+
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.hudimor.reader.scan.HudiReader;
@@ -27,10 +35,14 @@ final class FindingsReport
         implements TableReport
 {
     private final HudiReader reader;
+    private final TableCatalog catalog;
+    private final boolean usesMetastoreColumns;
 
     @Inject
-    FindingsReport(HudiReader reader)
+    FindingsReport(HudiReader reader, TableCatalog catalog, NamingConfig config)
     {
+        this.catalog = catalog;
+        this.usesMetastoreColumns = config.isUseMetastoreColumns();
         this.reader = reader;
     }
 
@@ -49,7 +61,19 @@ final class FindingsReport
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return reader.check(subject.table(), subject.options().get(), subject.session().getStart()).stream()
+        List<Finding> findings = reader.check(subject.table(), subject.options().get(), subject.session().getStart());
+        boolean comparesEntry = !usesMetastoreColumns && findings.getFirst().status() == FindingStatus.ADVISORY;
+        return Stream.concat(findings.stream(), comparesEntry ? compareEntry(subject).stream() : Stream.empty())
                 .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
+    }
+
+    private Optional<Finding> compareEntry(Subject subject)
+    {
+        List<String> differences = EntryDifferences.of(subject.session(), catalog, subject.entry(), subject.table().get().snapshot().schema());
+        if (differences.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding("METASTORE_ENTRY_DIFFERS", FindingStatus.ADVISORY, "Queries go by the table, but %s. To go by the metastore as Trino's stock connector does, set hudi.use-metastore-columns"
+                .formatted(String.join("; ", differences))));
     }
 }

@@ -13,6 +13,12 @@
  */
 package io.hudimor.plugin.report;
 
+import com.google.common.collect.Lists;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import io.hudimor.reader.scan.SliceSummary;
@@ -44,22 +50,38 @@ final class PartitionsReport
                 new ColumnMetadata("base_bytes", BIGINT),
                 new ColumnMetadata("log_file_count", BIGINT),
                 new ColumnMetadata("log_bytes", BIGINT),
-                new ColumnMetadata("log_to_base_ratio", DoubleType.DOUBLE));
+                new ColumnMetadata("log_to_base_ratio", DoubleType.DOUBLE),
+                new ColumnMetadata("base_rows", BIGINT),
+                new ColumnMetadata("log_records", BIGINT),
+                new ColumnMetadata("last_write", VARCHAR));
     }
 
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return subject.table().get().slices()
-                .flatMap(some -> Multimaps.index(some, SliceSummary::partition).asMap().entrySet().stream())
-                .map(partition -> row(partition.getKey(), partition.getValue()));
+        return subject.table().get().slices(subject.isRead().test("base_rows")).map(PartitionsReport::row);
     }
 
-    private static List<?> row(String partition, Collection<SliceSummary> slices)
+    private static List<?> row(List<SliceSummary> slices)
     {
         long baseBytes = slices.stream().mapToLong(SliceSummary::baseBytes).sum();
         long logBytes = slices.stream().mapToLong(SliceSummary::logBytes).sum();
         // The ratio is infinite where there are only logs, so that such a partition sorts as the most in need of compaction.
-        return ImmutableList.of(partition, (long) slices.size(), baseBytes, slices.stream().mapToLong(slice -> slice.logFiles().size()).sum(), logBytes, (double) logBytes / baseBytes);
+        double ratio = (double) logBytes / baseBytes;
+        return Arrays.asList(
+                slices.getFirst().partition(),
+                (long) slices.size(),
+                baseBytes,
+                slices.stream().mapToLong(slice -> slice.logFiles().size()).sum(),
+                logBytes,
+                ratio,
+                sum(Lists.transform(slices, SliceSummary::baseRows)),
+                sum(Lists.transform(slices, SliceSummary::logRecords)),
+                Collections.max(Lists.transform(slices, SliceSummary::lastWrite)));
+    }
+
+    private static @Nullable Long sum(List<Optional<Long>> counts)
+    {
+        return counts.contains(Optional.<Long>empty()) ? null : counts.stream().mapToLong(Optional::orElseThrow).sum();
     }
 }

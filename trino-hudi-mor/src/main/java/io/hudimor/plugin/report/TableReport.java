@@ -13,6 +13,9 @@
  */
 package io.hudimor.plugin.report;
 
+import java.time.ZoneId;
+import java.util.function.Predicate;
+
 import io.hudimor.reader.scan.PlanOptions;
 
 import io.hudimor.plugin.catalog.TableEntry;
@@ -46,6 +49,7 @@ public interface TableReport
 
     /**
      * @param table opens the table as the rest of the transaction sees it, and throws if it cannot be read; {@code folder} serves even then
+     * @param isRead says whether the query reads a column, for those that cost requests
      */
-    record Subject(ConnectorSession session, TableEntry entry, TableFolder folder, Supplier<Table> table, Supplier<PlanOptions> options) {}
+    record Subject(ConnectorSession session, TableEntry entry, TableFolder folder, Supplier<Table> table, Supplier<PlanOptions> options, ZoneId writerZone, Predicate<String> isRead) {}
 }

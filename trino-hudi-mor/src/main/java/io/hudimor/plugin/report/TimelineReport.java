@@ -13,6 +13,15 @@
  */
 package io.hudimor.plugin.report;
 
+import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.scan.InstantSummary;
+import io.hudimor.reader.scan.Table;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
+
 import com.google.common.collect.ImmutableList;
 import io.trino.spi.connector.ColumnMetadata;
 
@@ -41,18 +50,36 @@ final class TimelineReport
                 new ColumnMetadata("state", VARCHAR),
                 new ColumnMetadata("completion_time", VARCHAR),
                 new ColumnMetadata("operation", VARCHAR),
-                new ColumnMetadata("rows_written", BIGINT));
+                new ColumnMetadata("rows_written", BIGINT),
+                new ColumnMetadata("requested_at", TIMESTAMP_TZ_MILLIS),
+                new ColumnMetadata("completed_at", TIMESTAMP_TZ_MILLIS),
+                new ColumnMetadata("inserts", BIGINT),
+                new ColumnMetadata("updates", BIGINT),
+                new ColumnMetadata("deletes", BIGINT));
     }
 
     @Override
     public Stream<List<?>> rows(Subject subject)
     {
-        return subject.table().get().timeline().stream().map(instant -> Arrays.asList(
+        Table table = subject.table().get();
+        Map<String, InstantSummary.Changes> changes = Stream.of("inserts", "updates", "deletes").anyMatch(subject.isRead()) ? table.changeCounts() : ImmutableMap.of();
+        // A savepoint has the time of its commit, and no operation.
+        return table.timeline().stream().map(instant -> row(instant, instant.operation().map(_ -> changes.get(instant.requestedTime())), time -> table.timeOf(time, subject.writerZone())));
+    }
+
+    private static List<?> row(InstantSummary instant, Optional<InstantSummary.Changes> changes, Function<String, Optional<Instant>> moment)
+    {
+        return Arrays.asList(
                 instant.requestedTime(),
                 instant.action(),
                 instant.state(),
                 instant.completionTime().orElse(null),
                 instant.operation().orElse(null),
-                instant.rowsWritten().orElse(null)));
+                instant.rowsWritten().orElse(null),
+                ReportValues.timestamp(moment.apply(instant.requestedTime())),
+                ReportValues.timestamp(instant.completionTime().flatMap(moment)),
+                changes.map(InstantSummary.Changes::inserts).orElse(null),
+                changes.map(InstantSummary.Changes::updates).orElse(null),
+                changes.map(InstantSummary.Changes::deletes).orElse(null));
     }
 }

@@ -13,6 +13,9 @@
  */
 package io.hudimor.reader.format.parquet;
 
+import io.trino.parquet.metadata.ColumnChunkMetadata;
+import java.util.HashMap;
+
 import io.trino.parquet.crypto.FileDecryptionContext;
 
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
@@ -79,6 +82,8 @@ final class ParquetBatchReader
     // These are the rows that the reader has yet to return, in order.
     private final Deque<Rows> remaining = new ArrayDeque<>();
 
+    private final Map<String, Long> counts = new HashMap<>();
+
     private record Rows(int start, int end) {}
 
     /**
@@ -101,6 +106,7 @@ final class ParquetBatchReader
         long keptRows = remaining.stream().mapToLong(rows -> rows.end() - rows.start()).sum();
         boolean keepsFewRows = keptRows * MAX_ROWS_PER_KEPT_ROW < rowGroups.stream().mapToLong(group -> group.prunedBlockMetadata().getRowCount()).sum();
 
+        count(wanted, rowGroups, keptRows);
         List<Column> notFlat = new ArrayList<>();
         for (Column column : wanted) {
             Optional<FlatColumn> flat = keepsFewRows || decryption.isPresent() ? Optional.empty() : FlatColumn.of(column, rowGroups, createdBy, source.getId(), options);
@@ -139,6 +145,24 @@ final class ParquetBatchReader
                 Optional.of(predicate).filter(_ -> flatColumns.isEmpty()),
                 Optional.empty(),
                 decryption);
+    }
+
+    private void count(List<Column> read, List<RowGroupInfo> rowGroups, long keptRows)
+            throws IOException
+    {
+        counts.put(ParquetReader.COLUMN_INDEX_ROWS_FILTERED, rowGroups.stream().mapToLong(group -> group.prunedBlockMetadata().getRowCount()).sum() - keptRows);
+        for (PrimitiveField field : ParquetReader.getPrimitiveFields(Lists.transform(read, Column::field))) {
+            for (RowGroupInfo group : rowGroups) {
+                ColumnChunkMetadata chunk = group.prunedBlockMetadata().getColumnChunkMetaData(field.getDescriptor());
+                counts.merge(ParquetReader.PARQUET_CODEC_METRIC_PREFIX + chunk.getCodec().name(), chunk.getTotalSize(), Long::sum);
+            }
+        }
+    }
+
+    @Override
+    public Map<String, Long> formatCounts()
+    {
+        return counts;
     }
 
     private void findRows(List<Column> read, List<RowGroupInfo> rowGroups, Optional<FilterPredicate> filter)

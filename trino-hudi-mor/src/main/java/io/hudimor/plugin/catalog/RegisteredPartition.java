@@ -1,0 +1,31 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.plugin.catalog;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+
+/**
+ * A partition as a metastore has it.
+ *
+ * @param folder its path inside the table's folder
+ * @param values as text, in the order of the entry's partition columns
+ */
+public record RegisteredPartition(String folder, List<String> values)
+{
+    public RegisteredPartition
+    {
+        values = ImmutableList.copyOf(values);
+    }
+}
