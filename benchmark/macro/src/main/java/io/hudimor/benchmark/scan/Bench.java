@@ -54,7 +54,7 @@ public final class Bench
     int warmups = 3;
 
     @Option(names = "--runs", description = "Timed runs of each query in Trino, of which the median counts (default: ${DEFAULT-VALUE})")
-    int runs = 5;
+    int runs = 9;
 
     @Option(names = "--peer-warmups", description = "The same for Spark and the file group reader (default: ${DEFAULT-VALUE})")
     int peerWarmups = 1;

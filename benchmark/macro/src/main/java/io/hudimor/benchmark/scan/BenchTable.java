@@ -17,8 +17,10 @@ import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -31,6 +33,8 @@ import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
 record BenchTable(Path warehouse, Shape shape, int rows)
 {
     static final String SCHEMA_NAME = "bench";
+    // A streamed table ends in small commits that write rows again as they are, so that no answer changes.
+    static final int STREAMED_COMMITS = 45;
     static final Set<Column> PARTIAL_COLUMNS = Sets.immutableEnumSet(Column.QUANTITY, Column.PRICE, Column.TS);
 
     String name()
@@ -48,7 +52,34 @@ record BenchTable(Path warehouse, Shape shape, int rows)
      */
     int regions()
     {
-        return shape == Shape.MANY_LOGS || shape == Shape.LARGE_SLICE ? 1 : 8;
+        return switch (shape) {
+            case MANY_LOGS, LARGE_SLICE -> 1;
+            case SMALL_NESTED -> 48;
+            default -> 8;
+        };
+    }
+
+    boolean isNested()
+    {
+        return shape == Shape.SMALL_NESTED;
+    }
+
+    Path timeline()
+    {
+        return location().resolve(".hoodie/timeline");
+    }
+
+    /**
+     * The files of the completed commits, in order.
+     */
+    List<Path> completedCommits()
+    {
+        try (Stream<Path> files = Files.list(timeline())) {
+            return files.filter(file -> file.getFileName().toString().matches("\\d+_\\d+\\.deltacommit")).sorted().toList();
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static String partition(int region)
@@ -79,11 +110,10 @@ record BenchTable(Path warehouse, Shape shape, int rows)
         }
         Files.createDirectories(warehouse.resolve(SCHEMA_NAME));
         // The Java client is quicker, but most tables in the field come from Spark
-        if (Shape.HEADLINE.contains(shape)) {
-            SparkWriter.write(this);
-        }
-        else {
-            new ClientWriter(this).write();
+        switch (shape) {
+            case POSITIONS, KEYS, V6_UUID, LANCE, USER_PAYLOAD -> SparkWriter.write(this);
+            case FLINK -> FlinkWriter.write(this);
+            default -> new ClientWriter(this).write();
         }
         Files.createFile(marker);
     }
@@ -100,14 +130,19 @@ record BenchTable(Path warehouse, Shape shape, int rows)
                 .mapToObj(this::merged);
     }
 
-    private Item merged(long id)
+    int latestVersion(long id)
     {
-        boolean lastCommitWins = shape == Shape.V6_UUID;
+        boolean lastCommitWins = shape == Shape.V6_UUID || shape == Shape.USER_PAYLOAD;
         int version = lastCommitWins || !GeneratedItem.isLate(id) ? shape.updates().commits() : 0;
         while (version > 0 && !shape.updates().touches(id, version)) {
             version--;
         }
-        Item winner = item(id, version);
+        return version;
+    }
+
+    private Item merged(long id)
+    {
+        Item winner = item(id, latestVersion(id));
         if (shape != Shape.PARTIAL_UPDATES) {
             return winner;
         }

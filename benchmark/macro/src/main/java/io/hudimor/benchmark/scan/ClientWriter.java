@@ -49,6 +49,7 @@ import static java.util.stream.Collectors.toCollection;
 final class ClientWriter
 {
     private static final int MANY_COLUMNS = 200;
+    private static final Updates STREAMED = new Updates(BenchTable.STREAMED_COMMITS, 1000, false);
 
     private final BenchTable table;
     private final ItemRecords wholeRecords;
@@ -57,7 +58,7 @@ final class ClientWriter
     ClientWriter(BenchTable table)
     {
         this.table = requireNonNull(table, "table is null");
-        this.wholeRecords = new ItemRecords(EnumSet.allOf(Column.class), table.shape() == Shape.MANY_COLUMNS ? MANY_COLUMNS - Column.values().length : 0);
+        this.wholeRecords = new ItemRecords(EnumSet.allOf(Column.class), table.shape() == Shape.MANY_COLUMNS ? MANY_COLUMNS - Column.values().length : 0, table.isNested());
     }
 
     void write()
@@ -76,6 +77,10 @@ final class ClientWriter
             if (updates.thenDeletes()) {
                 append(client, GeneratedItem::isDeleted, id -> new HoodieEmptyRecord<>(key(id), HoodieRecordType.AVRO));
             }
+            for (int commit = 0; table.shape() == Shape.STREAMING && commit < BenchTable.STREAMED_COMMITS; commit++) {
+                int version = updates.commits() + 1 + commit;
+                append(client, id -> STREAMED.touches(id, version) && !GeneratedItem.isDeleted(id), id -> record(wholeRecords, id, table.latestVersion(id)));
+            }
             if (table.shape() == Shape.COMPACTED) {
                 client.compact(client.scheduleCompaction(Option.empty()).get(), true);
             }
@@ -87,10 +92,11 @@ final class ClientWriter
         return ImmutableMap.<String, String>builder()
                 .put("hoodie.write.table.version", "9")
                 .put("hoodie.table.type", "MERGE_ON_READ")
-                .put("hoodie.table.recordkey.fields", "id")
+                .put("hoodie.table.recordkey.fields", table.isNested() ? "id,region" : "id")
                 .put("hoodie.table.ordering.fields", "ts")
                 .put("hoodie.table.partition.fields", "region")
-                .put("hoodie.table.keygenerator.type", "SIMPLE_AVRO")
+                .put("hoodie.table.keygenerator.type", table.isNested() ? "COMPLEX_AVRO" : "SIMPLE_AVRO")
+                .put("hoodie.parquet.compression.codec", table.isNested() ? "zstd" : "snappy")
                 .put("hoodie.datasource.write.hive_style_partitioning", "true")
                 .put("hoodie.record.merge.mode", "EVENT_TIME_ORDERING")
                 .put("hoodie.index.type", "SIMPLE")
@@ -127,7 +133,7 @@ final class ClientWriter
     private void update(PeerTable target, Updates updates)
     {
         boolean partial = table.shape() == Shape.PARTIAL_UPDATES;
-        ItemRecords records = partial ? new ItemRecords(BenchTable.PARTIAL_COLUMNS, 0) : wholeRecords;
+        ItemRecords records = partial ? new ItemRecords(BenchTable.PARTIAL_COLUMNS, 0, false) : wholeRecords;
         // The option by which Spark's MERGE INTO asks for partial blocks
         PeerTable configured = partial ? target.withProperty("hoodie.write.partial.update.schema", records.schema().toString()) : target;
         try (HoodieJavaWriteClient<IndexedRecord> client = configured.openWriteClient(wholeRecords.schema())) {
@@ -155,6 +161,7 @@ final class ClientWriter
 
     private HoodieKey key(int id)
     {
-        return new HoodieKey(String.valueOf(id), BenchTable.partition(id % table.regions()));
+        String key = table.isNested() ? "id:%s,region:%s".formatted(id, GeneratedItem.region(id % table.regions())) : String.valueOf(id);
+        return new HoodieKey(key, BenchTable.partition(id % table.regions()));
     }
 }

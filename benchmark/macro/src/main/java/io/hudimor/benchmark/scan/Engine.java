@@ -26,6 +26,13 @@ interface Engine
 
     ProcessHandle process();
 
+    /**
+     * Does what must precede a run, and is not timed.
+     */
+    default void prepare(BenchTable table, Way way)
+            throws IOException
+    {}
+
     Outcome run(Shape shape, BenchTable table, Query query, Way way)
             throws IOException, SQLException;
 

@@ -34,6 +34,7 @@ record GeneratedItem(long id, int version, int regions)
 {
     static final int LOAD_TIME = 100;
     static final int LATE_TIME = 50;
+    static final int DELETE_VERSION = 1000;
 
     private static final int SPARK_HASH_SEED = 42;
     private static final LocalDate FIRST_SHIPPED = LocalDate.of(1992, 1, 1);
@@ -61,7 +62,7 @@ record GeneratedItem(long id, int version, int regions)
             case RECEIVED -> FIRST_RECEIVED.plusDays(pick(10, 2500));
             case MODE -> MODES.get(pick(11, 4));
             case NOTE -> "note " + pick(12, 1_000_000) + " about " + pick(13, 999);
-            case TS -> BigDecimal.valueOf(version > 0 && isLate(id) ? LATE_TIME : LOAD_TIME + version);
+            case TS -> BigDecimal.valueOf(version > 0 && version != DELETE_VERSION && isLate(id) ? LATE_TIME : LOAD_TIME + version);
             case REGION -> region((int) (id % regions));
         };
     }

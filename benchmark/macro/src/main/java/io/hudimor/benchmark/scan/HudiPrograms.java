@@ -19,6 +19,7 @@ import io.hudimor.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 import static io.hudimor.process.ChildProcess.jdkTool;
 
@@ -41,6 +42,24 @@ final class HudiPrograms
         builder.command().addAll(ImmutableList.copyOf(classAndArguments));
         builder.environment().putIfAbsent("CORPUS_JVM", "-Xmx12g -XX:+UseParallelGC");
         return start(engine, builder);
+    }
+
+    /**
+     * Writes a table by the statements of a scenario.
+     */
+    static void runScenario(BenchTable table, String engine, String hudiRelease, String mainClass, List<String> statements)
+            throws IOException, InterruptedException
+    {
+        Path folder = Files.createTempDirectory("scenario");
+        Path scenario = Files.writeString(folder.resolve(table.name() + ".sql"), String.join(";\n", statements) + ";\n");
+        try (ChildProcess writer = corpusWriter(engine, hudiRelease, mainClass, "write", table.warehouse().resolve(BenchTable.SCHEMA_NAME).toString(), scenario.toString())) {
+            writer.lines().lines().forEach(System.out::println);
+            writer.awaitSuccess();
+        }
+        finally {
+            Files.delete(scenario);
+            Files.delete(folder);
+        }
     }
 
     static ChildProcess java(Class<?> main)

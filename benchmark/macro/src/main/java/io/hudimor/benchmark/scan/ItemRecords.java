@@ -18,9 +18,11 @@ import org.apache.avro.Conversions;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -38,24 +40,32 @@ final class ItemRecords
 {
     private static final Schema DECIMAL = LogicalTypes.decimal(12, 2).addToSchema(Schema.createFixed("amount", null, "bench", 6));
     private static final Schema DATE = LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+    private static final Schema PARCEL = SchemaBuilder.record("parcel").fields().optionalInt("quantity").optionalString("mode").endRecord();
     private static final Conversions.DecimalConversion DECIMALS = new Conversions.DecimalConversion();
     private static final int FIRST_PADDING_SALT = 100;
 
     private final List<Column> columns;
     private final int padding;
+    private final boolean isNested;
     private final Schema schema;
 
     /**
      * @param padding further columns, in the middle of the record, so that a reader of logs has to pass over them
+     * @param isNested adds a struct and a list, which repeat some of the other columns
      */
-    ItemRecords(Collection<Column> columns, int padding)
+    ItemRecords(Collection<Column> columns, int padding, boolean isNested)
     {
+        this.isNested = isNested;
         this.columns = ImmutableList.copyOf(columns);
         this.padding = padding;
         List<Schema.Field> fields = new ArrayList<>();
         columns.forEach(column -> fields.add(optional(column.fieldName(), type(column))));
         for (int index = 0; index < padding; index++) {
             fields.add(columns.size() / 2 + index, optional("padding_" + index, Schema.create(isText(index) ? Schema.Type.STRING : Schema.Type.INT)));
+        }
+        if (isNested) {
+            fields.add(optional("parcel", PARCEL));
+            fields.add(optional("tags", Schema.createArray(Schema.create(Schema.Type.STRING))));
         }
         this.schema = Schema.createRecord("item", null, "bench", false, fields);
     }
@@ -80,6 +90,10 @@ final class ItemRecords
         for (int index = 0; index < padding; index++) {
             int value = item.pick(FIRST_PADDING_SALT + index, 1000);
             record.put(columns.size() / 2 + index, isText(index) ? "value " + value : value);
+        }
+        if (isNested) {
+            record.put("parcel", new GenericRecordBuilder(PARCEL).set("quantity", record.get("quantity")).set("mode", record.get("mode")).build());
+            record.put("tags", ImmutableList.of(record.get("flag"), record.get("status")));
         }
         return record;
     }

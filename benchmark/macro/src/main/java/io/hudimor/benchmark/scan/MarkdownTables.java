@@ -68,15 +68,20 @@ final class MarkdownTables
 
     static String scans(Report report)
     {
-        return table(ImmutableList.of("Shape", "Rows", "first (s)", "first/base", "repeat/base", "base/stock", "spark/first"), report.shapes().stream()
+        return table(ImmutableList.of("Shape", "Rows", "first (s)", "base/stock", "repeat/stock", "first/stock", "spark/first"), report.shapes().stream()
                 .map(shape -> ImmutableList.of(
                         shape.toString(),
                         String.format(ENGLISH, "%,d", shape.rows(report.rows())),
                         report.scanSeconds(shape, Way.FIRST).map(seconds -> number(seconds, 3)).orElse(ABSENT),
-                        ratio(report.scanRatio(shape, Way.FIRST, Way.BASE)),
-                        ratio(report.scanRatio(shape, Way.REPEAT, Way.BASE)),
-                        ratio(report.scanRatio(shape, Way.BASE, Way.STOCK)),
+                        overStock(report, shape, Way.BASE),
+                        overStock(report, shape, Way.REPEAT),
+                        overStock(report, shape, Way.FIRST),
                         ratio(report.scanRatio(shape, Way.SPARK, Way.FIRST)))));
+    }
+
+    private static String overStock(Report report, Shape shape, Way way)
+    {
+        return ratio(report.scanRatio(shape, way, Way.STOCK)) + report.scanRatioMargin(shape, way, Way.STOCK).map(margin -> " ±" + number(margin, 2)).orElse("");
     }
 
     private static String byQuery(Report report, Function<Figure, String> cell)

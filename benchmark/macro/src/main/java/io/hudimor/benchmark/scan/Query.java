@@ -20,6 +20,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static io.hudimor.benchmark.scan.Column.DISCOUNT;
@@ -54,7 +55,12 @@ enum Query
     /**
      * The wide query on one file slice.
      */
-    SLICE;
+    SLICE,
+    /**
+     * The updates of the first commits after the load, from {@code table_changes}.
+     */
+    TEN_COMMITS,
+    HUNDRED_COMMITS;
 
     private static final long WANTED_ID = 1_234_567;
     private static final LocalDate AGGREGATE_END = LocalDate.of(1998, 9, 2);
@@ -67,6 +73,12 @@ enum Query
 
     String sql(BenchTable table, String name)
     {
+        String flat = flatSql(table, name);
+        return table.isNested() ? flat.replace("quantity", "parcel.quantity").replace("(mode)", "(parcel.mode)").replace("(flag)", "(element_at(tags, 1))") : flat;
+    }
+
+    private String flatSql(BenchTable table, String name)
+    {
         return switch (this) {
             case WIDE -> "SELECT count(uuid), sum(id), sum(part), sum(supplier), sum(quantity), sum(price), sum(discount), sum(tax), max(flag), " +
                     "max(status), max(shipped), max(received), max(mode), sum(length(note)), max(ts) FROM " + name;
@@ -77,7 +89,9 @@ enum Query
             case NARROW -> "SELECT sum(quantity), sum(price), max(shipped) FROM " + name;
             case COUNT -> "SELECT count(*) FROM " + name;
             case LOOKUP -> "SELECT id, price, ts FROM %s WHERE %s = %s".formatted(name, table.key().fieldName(), wantedKey(table));
-            case SLICE -> WIDE.sql(table, name) + " WHERE region = 'r0'";
+            case SLICE -> WIDE.flatSql(table, name) + " WHERE region = 'r0'";
+            case TEN_COMMITS, HUNDRED_COMMITS -> "SELECT count(*), sum(quantity) FROM TABLE(system.table_changes('%s', '%s', '%s', '%s')) WHERE _change_type = 'update_postimage'"
+                    .formatted(BenchTable.SCHEMA_NAME, name, completionTime(table, 0), completionTime(table, commits()));
         };
     }
 
@@ -93,7 +107,20 @@ enum Query
                     .map(item -> "%s,%s,%s".formatted(item.get(ID), item.get(PRICE), item.get(TS)))
                     .collect(joining(";"));
             case SLICE -> WIDE.answer(table, items.filter(item -> item.text(REGION).equals("r0")));
+            case TEN_COMMITS, HUNDRED_COMMITS -> new Totals().count().sum(QUANTITY).addAll(IntStream.rangeClosed(1, commits()).boxed().flatMap(version -> IntStream.range(0, table.rows())
+                    .filter(id -> table.shape().updates().touches(id, version) && !GeneratedItem.isLate(id))
+                    .mapToObj(id -> table.item(id, version)))).toString();
         };
+    }
+
+    private int commits()
+    {
+        return this == TEN_COMMITS ? 10 : 100;
+    }
+
+    private static String completionTime(BenchTable table, int commit)
+    {
+        return table.completedCommits().get(commit).getFileName().toString().replaceAll(".*_|\\..*", "");
     }
 
     static Totals wideTotals()

@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.math.Stats;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -39,6 +41,8 @@ import static java.util.Comparator.comparing;
  */
 record Report(String machine, int rows, List<Figure> figures, List<String> failures)
 {
+    // A median varies a quarter more than a mean, whose interval is two standard errors.
+    private static final double STANDARD_ERRORS = 2.5;
     private static final ObjectMapper JSON = new ObjectMapper()
             .enable(SerializationFeature.INDENT_OUTPUT)
             .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
@@ -106,12 +110,31 @@ record Report(String machine, int rows, List<Figure> figures, List<String> failu
     {
         List<Query> scans = shape.queries().stream().filter(Query::isScan).toList();
         double[] logarithms = scans.stream().flatMap(query -> figure(shape, query, way).stream()).mapToDouble(figure -> Math.log(figure.seconds())).toArray();
-        return logarithms.length < scans.size() ? Optional.empty() : Optional.of(Math.exp(Arrays.stream(logarithms).sum() / logarithms.length));
+        return scans.isEmpty() || logarithms.length < scans.size() ? Optional.empty() : Optional.of(Math.exp(Arrays.stream(logarithms).sum() / logarithms.length));
     }
 
     Optional<Double> scanRatio(Shape shape, Way top, Way bottom)
     {
         return divide(scanSeconds(shape, top), scanSeconds(shape, bottom));
+    }
+
+    /**
+     * Half the width of the 95% confidence interval of {@link #scanRatio}, from the spread of the ratios within each round. Ways that did not take turns have none.
+     */
+    Optional<Double> scanRatioMargin(Shape shape, Way top, Way bottom)
+    {
+        List<Query> scans = shape.queries().stream().filter(Query::isScan).toList();
+        double variance = 0;
+        for (Query query : scans) {
+            List<Double> over = figure(shape, query, top).map(Figure::wallSeconds).orElse(ImmutableList.of());
+            List<Double> under = figure(shape, query, bottom).map(Figure::wallSeconds).orElse(ImmutableList.of());
+            if (over.size() < 2 || over.size() != under.size() || !top.isInTrino()) {
+                return Optional.empty();
+            }
+            variance += Stats.of(IntStream.range(0, over.size()).mapToDouble(round -> Math.log(over.get(round) / under.get(round)))).sampleVariance() / over.size();
+        }
+        double margin = STANDARD_ERRORS * Math.sqrt(variance) / scans.size();
+        return scanRatio(shape, top, bottom).map(ratio -> ratio * margin);
     }
 
     Optional<Double> ratio(Shape shape, Query query, Way top, Way bottom, Function<Figure, Double> measure)

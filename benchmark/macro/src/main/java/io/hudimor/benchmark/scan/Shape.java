@@ -41,14 +41,21 @@ enum Shape
     PARQUET_LOGS(4, USUAL),
     MANY_COLUMNS(20, USUAL),
     LARGE_SLICE(1, USUAL),
-    COMPACTED(4, USUAL);
+    COMPACTED(4, USUAL),
+    SMALL_NESTED(25.0 / 12, USUAL),
+    FLINK(8, USUAL),
+    LANCE(4, USUAL),
+    USER_PAYLOAD(4, USUAL),
+    STREAMING(1, USUAL),
+    SMALL_COMMITS(4, new Updates(100, 1000, false)),
+    EIGHT_AT_ONCE(4, new Updates(3, 30, false));
 
     static final List<Shape> HEADLINE = ImmutableList.of(POSITIONS, KEYS, V6_UUID);
 
-    private final int rowDivisor;
+    private final double rowDivisor;
     private final Updates updates;
 
-    Shape(int rowDivisor, Updates updates)
+    Shape(double rowDivisor, Updates updates)
     {
         this.rowDivisor = rowDivisor;
         this.updates = updates;
@@ -56,12 +63,17 @@ enum Shape
 
     BenchTable table(Path warehouse, int fullRows)
     {
-        return new BenchTable(warehouse, this == TENTH_OF_KEYS || this == SLOW_STORAGE ? KEYS : this, rows(fullRows));
+        Shape written = switch (this) {
+            case TENTH_OF_KEYS, SLOW_STORAGE -> KEYS;
+            case EIGHT_AT_ONCE -> UPDATED_TENTH;
+            default -> this;
+        };
+        return new BenchTable(warehouse, written, rows(fullRows));
     }
 
     int rows(int fullRows)
     {
-        return fullRows / rowDivisor;
+        return (int) Math.round(fullRows / rowDivisor);
     }
 
     Updates updates()
@@ -73,6 +85,9 @@ enum Shape
     {
         if (this == MANY_COLUMNS) {
             return ImmutableList.of(Query.NARROW);
+        }
+        if (this == SMALL_COMMITS) {
+            return ImmutableList.of(Query.TEN_COMMITS, Query.HUNDRED_COMMITS);
         }
         if (HEADLINE.contains(this)) {
             return ImmutableList.of(Query.WIDE, Query.AGGREGATE, Query.FILTER, Query.COUNT, Query.LOOKUP, Query.SLICE);

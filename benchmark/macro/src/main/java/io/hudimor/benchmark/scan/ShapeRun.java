@@ -120,6 +120,7 @@ final class ShapeRun
     private Optional<Sample> sample(Engine engine, Query query, Way way)
     {
         try {
+            engine.prepare(table, way);
             Duration cpuBefore = cpuTime(engine);
             long start = System.nanoTime();
             Engine.Outcome outcome = engine.run(shape, table, query, way);

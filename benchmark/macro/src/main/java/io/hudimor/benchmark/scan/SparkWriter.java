@@ -13,11 +13,7 @@
  */
 package io.hudimor.benchmark.scan;
 
-import io.hudimor.process.ChildProcess;
-
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,24 +38,19 @@ final class SparkWriter
     static void write(BenchTable table)
             throws IOException, InterruptedException
     {
-        Path folder = Files.createTempDirectory("scenario");
-        Path scenario = Files.writeString(folder.resolve(table.name() + ".sql"), scenario(table));
-        String release = table.shape() == Shape.V6_UUID ? "0.15.0" : "1.2.0";
-        try (ChildProcess spark = HudiPrograms.corpusWriter("spark", release, "spark.SparkCorpus", "write", table.warehouse().resolve(BenchTable.SCHEMA_NAME).toString(), scenario.toString())) {
-            spark.lines().lines().forEach(System.out::println);
-            spark.awaitSuccess();
-        }
-        finally {
-            Files.delete(scenario);
-            Files.delete(folder);
-        }
+        String engine = table.shape() == Shape.LANCE ? "spark,lance" : "spark";
+        HudiPrograms.runScenario(table, engine, table.shape() == Shape.V6_UUID ? "0.15.0" : "1.2.0", "spark.SparkCorpus", statements(table));
     }
 
-    private static String scenario(BenchTable table)
+    private static List<String> statements(BenchTable table)
     {
-        String merging = table.shape() == Shape.V6_UUID
-                ? "hoodie.datasource.write.payload.class=org.apache.hudi.common.model.OverwriteWithLatestAvroPayload"
-                : "hoodie.write.record.merge.mode=EVENT_TIME_ORDERING hoodie.write.record.positions=" + (table.shape() == Shape.POSITIONS);
+        String merging = switch (table.shape()) {
+            case V6_UUID -> "hoodie.datasource.write.payload.class=org.apache.hudi.common.model.OverwriteWithLatestAvroPayload";
+            case USER_PAYLOAD -> "hoodie.write.record.merge.mode=CUSTOM hoodie.datasource.write.payload.class=io.hudimor.corpus.example.SummingPayload hoodie.write.record.positions=false";
+            case LANCE -> "hoodie.write.record.merge.mode=EVENT_TIME_ORDERING hoodie.table.base.file.format=LANCE hoodie.base.file.format=LANCE "
+                    + "hoodie.write.record.merge.custom.implementation.classes=org.apache.hudi.DefaultSparkRecordMerger";
+            default -> "hoodie.write.record.merge.mode=EVENT_TIME_ORDERING hoodie.write.record.positions=" + (table.shape() == Shape.POSITIONS);
+        };
         Updates updates = table.shape().updates();
         List<String> statements = new ArrayList<>();
         statements.add("!options %s hoodie.datasource.write.recordkey.field=%s %s".formatted(OPTIONS, table.key().fieldName(), merging));
@@ -69,11 +60,13 @@ final class SparkWriter
             statements.add(statement(table, "upsert", version, time, "pmod(hash(id, 99, %s), %s) = 0".formatted(version, updates.oneIn())));
         }
         statements.add(statement(table, "delete", updates.commits() + 1, "200", "pmod(hash(id, 97), 100) = 0"));
-        return String.join(";\n", statements) + ";\n";
+        return statements;
     }
 
     private static String statement(BenchTable table, String operation, int version, String time, String condition)
     {
-        return "!write %s %s".formatted(operation, GeneratedItem.sparkQuery(table.rows(), version, table.regions(), time, condition));
+        String rows = GeneratedItem.sparkQuery(table.rows(), version, table.regions(), time, condition);
+        // The example payload sums this column, and takes the others from the later row.
+        return "!write %s %s".formatted(operation, table.shape() == Shape.USER_PAYLOAD ? "SELECT *, 1L hits FROM (%s)".formatted(rows) : rows);
     }
 }

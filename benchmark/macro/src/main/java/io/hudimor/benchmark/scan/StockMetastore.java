@@ -54,6 +54,10 @@ record StockMetastore(Path folder)
         String location = String.join("/", root, BenchTable.SCHEMA_NAME, table.name());
         ArrayNode dataColumns = columns(EnumSet.complementOf(EnumSet.of(Column.REGION)));
 
+        if (table.isNested()) {
+            dataColumns.addObject().put("name", "parcel").put("type", "struct<quantity:int,mode:string>").putObject("properties");
+            dataColumns.addObject().put("name", "tags").put("type", "array<string>").putObject("properties");
+        }
         ObjectNode schema = JSON.createObjectNode();
         schema.putObject("parameters");
         write(folder.resolve("." + BenchTable.SCHEMA_NAME + FILE_NAME), schema);

@@ -34,21 +34,43 @@ record Target(String subject, Shape shape, Optional<Double> measured, boolean at
     static List<Target> of(Report report)
     {
         ImmutableList.Builder<Target> targets = ImmutableList.builder();
-        addHeadline(report, targets, Shape.POSITIONS, 1.35, 6);
-        addHeadline(report, targets, Shape.KEYS, 1.7, 8);
-        addHeadline(report, targets, Shape.V6_UUID, 2.2, 5);
-        targets.add(new Target("scans, first/stock", Shape.COMPACTED, report.scanRatio(Shape.COMPACTED, FIRST, STOCK), true, 1.05));
+        addHeadline(report, targets, Shape.POSITIONS, 0.9);
+        addHeadline(report, targets, Shape.KEYS, 1.1);
+        addHeadline(report, targets, Shape.V6_UUID, 1.3);
+        addOverStock(report, targets, Shape.SMALL_NESTED, 1);
+        targets.add(scans(report, Shape.STREAMING, Way.AFTER_COMMIT, REPEAT, 1.15));
+        targets.add(scans(report, Shape.UPDATED_ALL, FIRST, STOCK, 2.5));
+        targets.add(scans(report, Shape.LARGE_SLICE, FIRST, STOCK, 1.3));
+        targets.add(scans(report, Shape.COMPACTED, FIRST, STOCK, 1.05));
+        targets.add(scans(report, Shape.USER_PAYLOAD, FIRST, SPARK, 1.0 / 3));
+        Optional<Double> lance = Report.divide(seconds(report, Shape.LANCE, Query.WIDE, BASE), seconds(report, Shape.UPDATED_TENTH, Query.WIDE, BASE));
+        targets.add(new Target("wide, base, over Parquet", Shape.LANCE, lance, true, 1));
+        Optional<Double> changes = Report.divide(seconds(report, Shape.SMALL_COMMITS, Query.HUNDRED_COMMITS, FIRST), seconds(report, Shape.SMALL_COMMITS, Query.TEN_COMMITS, FIRST));
+        targets.add(new Target("changes, ten times the commits", Shape.SMALL_COMMITS, changes, true, 12));
         Optional<Double> growth = Report.divide(report.scanSeconds(Shape.KEYS, FIRST), report.scanSeconds(Shape.TENTH_OF_KEYS, FIRST));
         targets.add(new Target("scans, first, ten times the rows", Shape.KEYS, growth, true, 11));
         return targets.build();
     }
 
-    private static void addHeadline(Report report, ImmutableList.Builder<Target> targets, Shape shape, double firstToBase, double sparkToFirst)
+    private static Target scans(Report report, Shape shape, Way top, Way bottom, double limit)
     {
-        targets.add(new Target("scans, first/base", shape, report.scanRatio(shape, FIRST, BASE), true, firstToBase));
-        targets.add(new Target("scans, repeat/base", shape, report.scanRatio(shape, REPEAT, BASE), true, 1.15));
-        targets.add(new Target("scans, spark/first", shape, report.scanRatio(shape, SPARK, FIRST), false, sparkToFirst));
-        targets.add(new Target("scans, base/stock", shape, report.scanRatio(shape, BASE, STOCK), true, 1.05));
+        return new Target("scans, %s/%s".formatted(top, bottom), shape, report.scanRatio(shape, top, bottom), true, limit);
+    }
+
+    private static Optional<Double> seconds(Report report, Shape shape, Query query, Way way)
+    {
+        return report.figure(shape, query, way).map(Figure::seconds);
+    }
+
+    private static void addOverStock(Report report, ImmutableList.Builder<Target> targets, Shape shape, double firstToStock)
+    {
+        targets.add(scans(report, shape, BASE, STOCK, 0.7), scans(report, shape, REPEAT, STOCK, 0.75), scans(report, shape, FIRST, STOCK, firstToStock));
+    }
+
+    private static void addHeadline(Report report, ImmutableList.Builder<Target> targets, Shape shape, double firstToStock)
+    {
+        addOverStock(report, targets, shape, firstToStock);
+        targets.add(new Target("scans, spark/first", shape, report.scanRatio(shape, SPARK, FIRST), false, 12));
         // A count of base files reads their footers alone, so any data column would show here
         targets.add(new Target("count, bytes read, repeat/base", shape, report.ratio(shape, Query.COUNT, REPEAT, BASE, figure -> max(1.0, figure.bytesRead())), true, 1));
         targets.add(new Target("lookup, first/base", shape, report.ratio(shape, Query.LOOKUP, FIRST, BASE, Figure::seconds), true, 2));

@@ -17,10 +17,12 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.Futures;
 import io.hudimor.peer.trino.LocalServer;
 import io.trino.jdbc.QueryStats;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoResultSet;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,11 +33,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.joining;
 
@@ -47,6 +55,7 @@ final class TrinoEngine
         implements Engine
 {
     private static final Duration STORAGE_DELAY = Duration.ofMillis(20);
+    private static final int CLIENTS = 8;
 
     private final Closer closer = Closer.create();
     private final Map<String, Connection> connections = new HashMap<>();
@@ -55,6 +64,7 @@ final class TrinoEngine
     private final SlowObjectStore slowStore;
     private final Path metastores;
     private final Set<String> catalogs = new HashSet<>();
+    private @Nullable HeldCommits heldCommits;
 
     TrinoEngine(Path warehouse, String heap)
             throws IOException, InterruptedException
@@ -74,11 +84,43 @@ final class TrinoEngine
     }
 
     @Override
+    public void prepare(BenchTable table, Way way)
+            throws IOException
+    {
+        if (table.shape() == Shape.STREAMING) {
+            if (heldCommits == null) {
+                heldCommits = closer.register(new HeldCommits(table));
+            }
+            if (way == Way.AFTER_COMMIT) {
+                heldCommits.completeNext();
+            }
+        }
+    }
+
+    @Override
     public Outcome run(Shape shape, BenchTable table, Query query, Way way)
             throws IOException, SQLException
     {
-        try (Statement statement = connection(shape, table, way).createStatement();
-                ResultSet results = statement.executeQuery(query.sql(table, table.name()))) {
+        Connection connection = connection(shape, table, way);
+        String sql = query.sql(table, table.name());
+        if (shape != Shape.EIGHT_AT_ONCE) {
+            return run(connection, sql);
+        }
+        try (ExecutorService clients = Executors.newVirtualThreadPerTaskExecutor()) {
+            List<Future<Outcome>> running = Stream.generate(() -> clients.submit(() -> run(connection, sql))).limit(CLIENTS).toList();
+            List<Outcome> outcomes = new ArrayList<>();
+            for (Future<Outcome> outcome : running) {
+                outcomes.add(Futures.getChecked(outcome, SQLException.class));
+            }
+            // Answers that differ make one that is wrong.
+            return new Outcome(outcomes.stream().map(Outcome::answer).distinct().collect(joining(" or ")), outcomes.getFirst().peakBytes(), outcomes.getFirst().bytesRead());
+        }
+    }
+
+    private static Outcome run(Connection connection, String sql)
+            throws SQLException
+    {
+        try (Statement statement = connection.createStatement(); ResultSet results = statement.executeQuery(sql)) {
             StringJoiner rows = new StringJoiner(";");
             while (results.next()) {
                 StringJoiner values = new StringJoiner(",");
@@ -132,7 +174,7 @@ final class TrinoEngine
         if (root.equals(SlowObjectStore.ROOT)) {
             properties.putAll(slowStore.catalogProperties());
         }
-        properties.putAll(way == Way.STOCK ? new StockMetastore(metastores.resolve(catalog)).catalogProperties() : ImmutableMap.of("hudi.warehouse", root));
+        properties.putAll(way == Way.STOCK ? new StockMetastore(metastores.resolve(catalog)).catalogProperties() : ImmutableMap.of("hudi.warehouse", root, "hudi.merge-class-folders", "target/bench-classes"));
         String assignments = properties.entrySet().stream()
                 .map(property -> "\"%s\" = '%s'".formatted(property.getKey(), property.getValue().replace("'", "''")))
                 .collect(joining(", "));

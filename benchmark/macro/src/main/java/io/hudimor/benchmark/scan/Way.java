@@ -25,13 +25,17 @@ enum Way
      */
     BASE,
     /**
-     * This connector with its merge cache off: what a query costs right after a commit.
+     * This connector with its merge caches off.
      */
     FIRST,
     /**
      * This connector with its merge cache on.
      */
     REPEAT,
+    /**
+     * The same, right after a commit that updates 0.1% of the rows.
+     */
+    AFTER_COMMIT,
     /**
      * Trino's own connector, which reads base files alone.
      */
@@ -51,10 +55,15 @@ enum Way
 
     boolean supports(Shape shape, Query query)
     {
+        if (shape == Shape.STREAMING || shape == Shape.SMALL_COMMITS) {
+            return shape == Shape.STREAMING ? this == REPEAT || this == AFTER_COMMIT : this == FIRST;
+        }
         return switch (this) {
-            case BASE, STOCK -> shape != Shape.LOG_ONLY && query != Query.SLICE;
+            case BASE -> shape != Shape.LOG_ONLY && query != Query.SLICE;
+            case STOCK -> shape != Shape.LANCE && BASE.supports(shape, query);
+            case AFTER_COMMIT -> false;
             case FIRST, REPEAT -> true;
-            case SPARK -> shape != Shape.SLOW_STORAGE && query != Query.SLICE;
+            case SPARK -> shape != Shape.SLOW_STORAGE && shape != Shape.LANCE && shape != Shape.EIGHT_AT_ONCE && query != Query.SLICE;
             case FILE_GROUP_READER -> query == Query.SLICE;
         };
     }

@@ -125,7 +125,8 @@ public final class DrawnTables
             throws IOException
     {
         List<String> command = ImmutableList.<String>builder()
-                .add(requireNonNull(System.getProperty("writer.command"), "writer.command is not set"), writer.engine(), writer.release())
+                .add(requireNonNull(System.getProperty("writer.command"), "writer.command is not set"))
+                .add(writer == Writer.SPARK_1_2 ? "spark,lance" : writer.engine(), writer.release())
                 .add(writer.isFlink() ? "flink.FlinkCorpus" : "spark.SparkCorpus", "write", warehouse.resolve(SCHEMA).toString())
                 .addAll(scenarios.stream().map(Path::toString).iterator())
                 .build();

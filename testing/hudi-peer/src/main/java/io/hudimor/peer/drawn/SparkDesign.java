@@ -276,6 +276,13 @@ final class SparkDesign
             definition.put("hoodie.table.base.file.format", "ORC");
             definition.put("hoodie.base.file.format", "ORC");
         }
+        else if (writer == SPARK_1_2 && !settings.containsKey(TABLE_VERSION) && !definition.containsKey(WRITE + "payload.class") && dice.oneIn(2)) {
+            // Hudi writes Lance only from Spark's own rows, which no payload class takes
+            definition.put("hoodie.table.base.file.format", "LANCE");
+            definition.put("hoodie.base.file.format", "LANCE");
+            settings.put("hoodie.write.record.merge.custom.implementation.classes", "org.apache.hudi.DefaultSparkRecordMerger");
+            tags.add("lance");
+        }
     }
 
     private void drawMetadataTable()
