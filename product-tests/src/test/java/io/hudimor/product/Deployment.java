@@ -100,8 +100,18 @@ final class Deployment
             throws Exception
     {
         metastore.replaceSchema("tpch", ImmutableList.of());
-        metastore.hiveSync(Tpch.warehouse(), "tpch", "orders", "orderpriority");
-        metastore.hiveSync(Tpch.warehouse(), "tpch", "customer", "mktsegment");
+        metastore.hiveSync(Tpch.warehouse(), "tpch", "orders", "orderpriority", "MultiPartKeysValueExtractor");
+        metastore.hiveSync(Tpch.warehouse(), "tpch", "customer", "mktsegment", "MultiPartKeysValueExtractor");
+    }
+
+    /**
+     * Has Hive sync register one table of the corpus, as the only one of schema {@code corpus}.
+     */
+    void syncCorpusTable(String table, String partitionColumns, String extractor)
+            throws Exception
+    {
+        metastore.replaceSchema("corpus", ImmutableList.of());
+        metastore.hiveSync(Checkout.runFolder("warehouse"), "corpus", table, partitionColumns, extractor);
     }
 
     JdbcClient jdbc()

@@ -85,8 +85,9 @@ record Metastore(URI address)
      * Runs Hudi's own Hive sync.
      *
      * @param warehouse the local copy of the bucket's warehouse
+     * @param extractor the class that makes partition values of a path
      */
-    void hiveSync(Path warehouse, String schema, String table, String partitionColumn)
+    void hiveSync(Path warehouse, String schema, String table, String partitionColumns, String extractor)
             throws IOException, InterruptedException
     {
         Programs.java(
@@ -106,7 +107,9 @@ record Metastore(URI address)
                         "--table",
                         table,
                         "--partitioned-by",
-                        partitionColumn)
+                        partitionColumns,
+                        "--partition-value-extractor",
+                        "org.apache.hudi.hive." + extractor)
                 .awaitSuccess();
     }
 

@@ -13,10 +13,13 @@
  */
 package io.hudimor.product;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import java.util.List;
 
@@ -70,6 +73,40 @@ final class TestHiveSync
         assertThat(jdbc.query("DESCRIBE hudi.tpch.orders_rt").stream().map(column -> column.subList(0, 2)))
                 .endsWith(List.of("orderpriority", "varchar"))
                 .containsExactlyElementsOf(jdbc.query("DESCRIBE stock.tpch.orders_rt").stream().map(column -> column.subList(0, 2)).toList());
+    }
+
+    /**
+     * The table's folders are such as 2024/02/29, and are named after a timestamp that Hive sync registers as a number.
+     */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
+            "year,month,day | MultiPartKeysValueExtractor | month = '02' AND sold > 0",
+            "date | SlashEncodedDayPartitionValueExtractor | date = '2024-02-29'",
+    })
+    void testMetastoreColumnsMatchStockConnector(String partitionColumns, String extractor, String filter)
+            throws Exception
+    {
+        deployment.syncCorpusTable("v9_partition_timestamp_keygen", partitionColumns, extractor);
+        deployment.replaceCatalog("migrated", "hudi_mor", deployment.thriftCatalog(), ImmutableMap.of("hudi.use-metastore-columns", "true"));
+        for (String query : ImmutableList.of("DESCRIBE %s", "SELECT * FROM %s ORDER BY id", "SELECT * FROM %s WHERE " + filter + " ORDER BY id")) {
+            assertThat(jdbc.query(query.formatted("migrated.corpus.v9_partition_timestamp_keygen_ro")))
+                    .isNotEmpty()
+                    .isEqualTo(jdbc.query(query.formatted("stock.corpus.v9_partition_timestamp_keygen_ro")));
+        }
+        assertThat(jdbc.query("SELECT id, state FROM migrated.corpus.v9_partition_timestamp_keygen_rt WHERE %s ORDER BY id".formatted(filter))).containsExactly(List.of(1, "log"), List.of(2, "base"));
+        assertThat(jdbc.column("SELECT code FROM hudi.corpus.\"v9_partition_timestamp_keygen_rt$findings\"")).contains("METASTORE_ENTRY_DIFFERS");
+    }
+
+    @Test
+    void testViewInThriftMetastore()
+    {
+        jdbc.query("CREATE VIEW hudi.tpch.customers AS SELECT count(*) AS total FROM hudi.tpch.customer_rt");
+        try {
+            assertThat(jdbc.onlyValue("TABLE hudi.tpch.customers")).isEqualTo(1500L);
+        }
+        finally {
+            jdbc.query("DROP VIEW hudi.tpch.customers");
+        }
     }
 
     @Test

@@ -13,7 +13,6 @@
  */
 package io.hudimor.product;
 
-import io.trino.tpch.TpchTable;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.plugin.HudiMorPlugin;
 import io.trino.Session;
@@ -24,12 +23,15 @@ import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.TestingConnectorBehavior;
+import io.trino.testing.sql.TestView;
+import io.trino.tpch.TpchTable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;
@@ -117,15 +119,92 @@ final class TestHudiMorConnectorTest
         assertThat(e).hasMessageFindingMatch("^A table version must be|^A table's time must be|^Version '.*' is not valid|cannot be read as of");
     }
 
-    // Hudi's strings have no length
+    @Override
+    protected OptionalInt maxSchemaNameLength()
+    {
+        return OptionalInt.of(128);
+    }
+
+    @Override
+    protected void verifySchemaNameLengthFailurePermissible(Throwable e)
+    {
+        assertThat(e).hasMessageContaining("Schema name must be shorter than or equal to '128' characters");
+    }
+
+    // Hudi's strings have no length, and a metastore's partition columns come last.
     @Override
     protected MaterializedResult getDescribeOrdersResult()
     {
         MaterializedResult.Builder result = MaterializedResult.resultBuilder(getSession(), VARCHAR, VARCHAR, VARCHAR, VARCHAR);
         for (MaterializedRow row : super.getDescribeOrdersResult()) {
-            result.row(row.getField(0), ((String) row.getField(1)).replaceFirst("\\(\\d+\\)", ""), "", "");
+            if (!row.getField(0).equals("orderpriority")) {
+                result.row(row.getField(0), ((String) row.getField(1)).replaceFirst("\\(\\d+\\)", ""), "", "");
+            }
         }
-        return result.build();
+        return result.row("orderpriority", "varchar", "partition key", "").build();
+    }
+
+    @Test
+    @Override
+    public void testShowColumns()
+    {
+        assertThat(computeActual("SHOW COLUMNS FROM orders")).isEqualTo(getDescribeOrdersResult());
+    }
+
+    @Test
+    @Override
+    public void testSelectAll()
+    {
+        assertQuery("SELECT * FROM orders", "SELECT orderkey, custkey, orderstatus, totalprice, orderdate, clerk, shippriority, comment, orderpriority FROM orders");
+    }
+
+    // Trino's forms of the next four tests create tables. These register a table, or put a view in its place.
+    @Test
+    @Override
+    public void testDropNonEmptySchemaWithTable()
+    {
+        assertUpdate("CREATE SCHEMA with_table");
+        assertUpdate("CALL system.register_table('with_table', 't', 'local://%s/tpch/region')".formatted(Tpch.warehouse()));
+        assertQueryFails("DROP SCHEMA with_table", ".*Cannot drop non-empty schema 'with_table'");
+        assertUpdate("CALL system.unregister_table('with_table', 't')");
+        assertUpdate("DROP SCHEMA with_table");
+    }
+
+    @Test
+    @Override
+    public void testCompatibleTypeChangeForView()
+    {
+        assertViewFollowsItsSource("'abcdefg'", "'abc'");
+    }
+
+    @Test
+    @Override
+    public void testCompatibleTypeChangeForView2()
+    {
+        assertViewFollowsItsSource("CAST(1 AS bigint)", "2");
+    }
+
+    @Test
+    @Override
+    public void testRefreshView()
+    {
+        try (TestView source = new TestView(getQueryRunner()::execute, "source", "SELECT 1 AS a");
+                TestView view = new TestView(getQueryRunner()::execute, "refreshed", "SELECT * FROM " + source.getName())) {
+            assertUpdate("CREATE OR REPLACE VIEW %s AS SELECT 1 AS a, 2 AS b".formatted(source.getName()));
+            assertQueryFails("TABLE " + view.getName(), ".*is stale or in invalid state.*");
+            assertUpdate("ALTER VIEW %s REFRESH".formatted(view.getName()));
+            assertQuery("TABLE " + view.getName(), "VALUES (1, 2)");
+        }
+    }
+
+    private void assertViewFollowsItsSource(String before, String after)
+    {
+        try (TestView source = new TestView(getQueryRunner()::execute, "source", "SELECT %s AS a".formatted(before));
+                TestView view = new TestView(getQueryRunner()::execute, "follower", "SELECT a FROM " + source.getName())) {
+            assertQuery("TABLE " + view.getName(), "VALUES " + before);
+            assertUpdate("CREATE OR REPLACE VIEW %s AS SELECT %s AS a".formatted(source.getName(), after));
+            assertQuery("TABLE " + view.getName(), "VALUES " + after);
+        }
     }
 
     @Test
@@ -140,14 +219,17 @@ final class TestHudiMorConnectorTest
                    orderstatus varchar,
                    totalprice double,
                    orderdate date,
-                   orderpriority varchar,
                    clerk varchar,
                    shippriority integer,
-                   comment varchar
+                   comment varchar,
+                   orderpriority varchar
                 )
                 WITH (
                    location = 'local://%s/tpch/orders',
-                   partitioned_by = ARRAY['orderpriority']
+                   merge_mode = 'COMMIT_TIME_ORDERING',
+                   partitioned_by = ARRAY['orderpriority'],
+                   record_key = ARRAY['orderkey'],
+                   type = 'MERGE_ON_READ'
                 )\
                 """.formatted(Tpch.warehouse()));
     }

@@ -13,7 +13,6 @@
  */
 package io.hudimor.corpus;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -15,9 +15,11 @@ package io.hudimor.plugin;
 
 import com.google.common.base.Splitter;
 import io.trino.spi.connector.SchemaTableName;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Strings.nullToEmpty;
 

@@ -13,34 +13,36 @@
  */
 package io.hudimor.plugin;
 
-import io.trino.spi.predicate.NullableValue;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
-import io.trino.spi.expression.Call;
 import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.TableColumn;
 import io.trino.cache.SafeCaches;
 import io.trino.plugin.base.expression.ConnectorExpressions;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.trino.spi.connector.ConnectorExpressionEvaluator.EvaluationResult;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Lambda;
 import io.trino.spi.expression.Variable;
+import io.trino.spi.predicate.NullableValue;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
-
-import io.trino.spi.connector.ConnectorExpressionEvaluator;
-import io.trino.spi.connector.ConnectorExpressionEvaluator.EvaluationResult;
-import io.trino.spi.expression.Lambda;
+import static java.util.Objects.requireNonNull;
 
 /**
  * A conjunct of a query's filter, which the engine evaluates for planning. Thread-safe.
@@ -96,7 +98,7 @@ final class EvaluatedCondition
 
     private Outcome evaluate(Map<TableColumn, NullableValue> values)
     {
-        Map<String, NullableValue> bindings = ImmutableMap.copyOf(Maps.transformValues(Maps.filterValues(variables, values::containsKey), values::get));
+        Map<String, NullableValue> bindings = ImmutableMap.copyOf(Maps.transformValues(Maps.filterValues(variables, values::containsKey), column -> requireNonNull(values.get(column))));
         try {
             return switch (prepared.get().tryEvaluate(bindings)) {
                 case EvaluationResult.Value result -> Boolean.TRUE.equals(result.value()) ? Outcome.MAY_PASS : Outcome.FAILS;

@@ -13,9 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
-import io.trino.spi.connector.SystemTable;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.bootstrap.LifeCycleManager;
@@ -55,7 +52,6 @@ final class HudiConnector
     private final SystemTables systemTables;
     private final AggregationPushdown aggregations;
     private final RelationListing listing;
-    private final TableHealth health;
     private final HudiSplitManager splitManager;
     private final HudiPageSourceProvider pageSourceProvider;
     private final HudiSessionProperties sessionProperties;
@@ -72,7 +68,6 @@ final class HudiConnector
             SystemTables systemTables,
             AggregationPushdown aggregations,
             RelationListing listing,
-            TableHealth health,
             HudiSplitManager splitManager,
             HudiPageSourceProvider pageSourceProvider,
             HudiSessionProperties sessionProperties,
@@ -87,7 +82,6 @@ final class HudiConnector
         this.systemTables = systemTables;
         this.aggregations = aggregations;
         this.listing = listing;
-        this.health = health;
         this.splitManager = splitManager;
         this.pageSourceProvider = pageSourceProvider;
         this.sessionProperties = sessionProperties;
@@ -107,12 +101,6 @@ final class HudiConnector
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
         return new ClassLoaderSafeConnectorMetadata(new HudiMetadata(catalog, transactions.tables(transaction), scans, systemTables, aggregations, listing), classLoader);
-    }
-
-    @Override
-    public Set<SystemTable> getSystemTables()
-    {
-        return ImmutableSet.of(new ClassLoaderSafeSystemTable(health, classLoader));
     }
 
     @Override

@@ -13,36 +13,28 @@
  */
 package io.hudimor.plugin;
 
-import io.trino.spi.connector.ConnectorViewDefinition;
-import com.google.common.collect.Maps;
-import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
-import java.util.function.BiFunction;
-
-import io.trino.spi.connector.ConnectorTableProperties;
-import io.trino.spi.connector.AggregationApplicationResult;
-import io.trino.spi.connector.AggregateFunction;
 import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.scan.ScanPlanner;
-import io.hudimor.reader.scan.TableSchema;
-import io.trino.spi.predicate.TupleDomain;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableSet;
-import io.airlift.log.Logger;
+import com.google.common.collect.Maps;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
 import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.ScanPlanner;
 import io.hudimor.reader.scan.Table;
+import io.hudimor.reader.scan.TableSchema;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
@@ -55,24 +47,26 @@ import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.statistics.Estimate;
 import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.plugin.HudiColumnHandle.columnOf;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
-import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
+import static java.util.Objects.requireNonNull;
 
 final class HudiMetadata
         extends ViewsAndSchemas

@@ -13,10 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import io.trino.plugin.hive.crypto.ParquetEncryptionModule;
-import io.trino.parquet.crypto.FileDecryptionProperties;
-import java.util.Optional;
-
 import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
@@ -27,11 +23,14 @@ import io.hudimor.plugin.report.ReportModule;
 import io.hudimor.reader.scan.HudiReader;
 import io.hudimor.reader.scan.ReaderMemory;
 import io.hudimor.reader.scan.ReaderOptions;
+import io.trino.parquet.crypto.FileDecryptionProperties;
+import io.trino.plugin.hive.crypto.ParquetEncryptionModule;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
 import io.trino.plugin.hive.parquet.ParquetWriterConfig;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.function.table.ConnectorTableFunction;
 
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 
 import static com.google.inject.Scopes.SINGLETON;

@@ -13,8 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import java.util.function.UnaryOperator;
-
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.Duration;
 import io.hudimor.reader.scan.TaskReader;
@@ -29,6 +27,7 @@ import io.trino.spi.metrics.Metrics;
 import org.jspecify.annotations.Nullable;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 

@@ -14,12 +14,11 @@
 package io.hudimor.plugin;
 
 import com.google.common.collect.Lists;
+import com.google.inject.Inject;
 import io.hudimor.plugin.metastorecolumns.RegisteredPages;
 import io.hudimor.reader.scan.ColumnMapping;
-import io.hudimor.reader.scan.Scan;
-
-import com.google.inject.Inject;
 import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.Scan;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.plugin.hive.parquet.ParquetReaderConfig;
@@ -37,8 +36,6 @@ import io.trino.spi.connector.MemoryContext;
 
 import java.util.List;
 import java.util.Optional;
-
-import static com.google.common.collect.ImmutableList.toImmutableList;
 
 final class HudiPageSourceProvider
         implements ConnectorPageSourceProvider

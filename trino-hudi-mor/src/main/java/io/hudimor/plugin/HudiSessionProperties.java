@@ -13,8 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import java.util.Map;
-
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
@@ -28,6 +26,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
+import java.util.Map;
 
 import static io.hudimor.plugin.StockSessionProperties.positiveSize;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;

@@ -14,15 +14,14 @@
 package io.hudimor.plugin;
 
 import io.airlift.slice.SizeOf;
-import java.util.List;
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
-
 import io.hudimor.reader.scan.ScanTask;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
 
+import java.util.List;
 import java.util.Optional;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 
 /**

@@ -15,34 +15,32 @@ package io.hudimor.plugin;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
-import io.trino.spi.predicate.TupleDomain;
-import java.util.function.Supplier;
-
-import io.trino.spi.connector.ConnectorExpressionEvaluator;
-import io.hudimor.reader.scan.RowCondition;
-import io.hudimor.reader.scan.TableColumn;
-import io.trino.spi.connector.FixedSplitSource;
-import java.util.List;
-import java.util.Map;
-
 import com.google.inject.Inject;
 import io.hudimor.plugin.flink.FlinkSinkDesignFunction;
 import io.hudimor.plugin.flink.SinkVerdict;
+import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
+import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.ScanPlanner;
+import io.hudimor.reader.scan.TableColumn;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.predicate.TupleDomain;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.hudimor.plugin.HudiSessionProperties.isMergeCacheEnabled;

@@ -13,12 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import java.util.Optional;
-
-import static java.util.concurrent.CompletableFuture.runAsync;
-import java.util.function.Function;
-import static java.lang.Math.max;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.airlift.units.Duration;
@@ -36,20 +30,19 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.unwrapCompletionException;
-import static java.lang.Math.min;
+import static java.lang.Math.max;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.CompletableFuture.runAsync;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.function.Function.identity;
 
 /**
  * Hands out splits while planning goes on. Planning runs a few batches of tasks ahead of the engine, and no further.

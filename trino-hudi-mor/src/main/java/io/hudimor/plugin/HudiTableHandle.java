@@ -14,15 +14,15 @@
 package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableMap;
-import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
-import java.util.Map;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
 import io.hudimor.reader.scan.Scan;
 import io.hudimor.reader.scan.TableColumn;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
+
+import java.util.Map;
 import java.util.Set;
 
 /**

@@ -13,20 +13,18 @@
  */
 package io.hudimor.plugin;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-
-import java.util.List;
-
 import com.google.inject.Inject;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.reader.scan.HudiReader;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
 final class HudiTransactions

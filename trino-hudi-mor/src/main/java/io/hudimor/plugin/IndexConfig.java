@@ -14,13 +14,13 @@
 package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
-import java.util.List;
-
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
 import jakarta.validation.constraints.NotNull;
+
+import java.util.List;
 
 import static io.airlift.units.DataSize.Unit.MEGABYTE;
 import static java.util.concurrent.TimeUnit.SECONDS;

@@ -15,10 +15,12 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.scan.ScanTask;
+
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
+
 import static java.lang.Math.max;
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;

@@ -15,9 +15,6 @@ package io.hudimor.plugin;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import java.util.List;
-import java.util.Map;
-
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.hudimor.reader.scan.MergeClasses;
@@ -26,6 +23,8 @@ import jakarta.validation.constraints.AssertTrue;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The properties for tables that have a payload or merger class of their own.

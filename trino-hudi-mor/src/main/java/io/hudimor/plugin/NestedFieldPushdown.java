@@ -13,10 +13,8 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
-import io.trino.spi.type.RowType;
-
 import com.google.common.collect.ImmutableList;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
 import io.hudimor.reader.scan.TableColumn;
 import io.trino.plugin.base.projection.ApplyProjectionUtil.ProjectedColumnRepresentation;
 import io.trino.spi.connector.Assignment;
@@ -25,6 +23,7 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
+import io.trino.spi.type.RowType;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;

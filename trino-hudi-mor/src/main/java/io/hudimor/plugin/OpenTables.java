@@ -13,19 +13,15 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
-import io.hudimor.reader.scan.RowCondition;
-
-import com.google.common.collect.ImmutableMap;
-import io.hudimor.reader.scan.PlanOptions;
-import java.util.List;
-import java.util.Map;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
+import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
+import io.hudimor.reader.scan.PlanOptions;
+import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.ScanPlanner;
 import io.hudimor.reader.scan.Table;
 import io.hudimor.reader.scan.TableFolder;
@@ -38,6 +34,8 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.base.Throwables.throwIfUnchecked;

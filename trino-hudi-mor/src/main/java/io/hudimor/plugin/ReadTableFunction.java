@@ -13,10 +13,11 @@
  */
 package io.hudimor.plugin;
 
-import static io.trino.spi.function.table.ReturnTypeSpecification.GenericTable.GENERIC_TABLE;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.scan.Scan;
+import io.hudimor.reader.scan.Table;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -24,16 +25,16 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.AbstractConnectorTableFunction;
+import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.ScalarArgumentSpecification;
 import io.trino.spi.function.table.TableFunctionAnalysis;
+
 import java.util.Map;
+
 import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
+import static io.trino.spi.function.table.ReturnTypeSpecification.GenericTable.GENERIC_TABLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-
-import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.reader.scan.Table;
-import io.trino.spi.function.table.Argument;
 
 /**
  * Reads the table at a location, which need not be in the catalog.

@@ -14,9 +14,12 @@
 package io.hudimor.plugin;
 
 import com.google.inject.Inject;
+import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.log.Logger;
 import io.trino.spi.TrinoException;
+import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.SchemaTableName;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -24,13 +27,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
-
-import io.airlift.concurrent.BoundedExecutor;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 
 /**
  * Describes many tables side by side, as each costs several requests.

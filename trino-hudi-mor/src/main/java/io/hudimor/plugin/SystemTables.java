@@ -13,10 +13,6 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.plugin.catalog.TableEntry;
-import java.time.ZoneId;
-
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -25,41 +21,42 @@ import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.report.TableReport;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.InMemoryRecordSet;
-import io.trino.spi.connector.RecordCursor;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
-import io.trino.spi.predicate.TupleDomain;
 
-import java.util.List;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * Serves each {@link TableReport} as a system table. Finding one does not open the Hudi table.
+ * Serves {@link TableHealth} and each {@link TableReport} as a system table. Finding one does not open the Hudi table.
  */
 final class SystemTables
 {
     private final Map<String, TableReport> reports;
+    private final TableHealth health;
     private final TableCatalog catalog;
     private final ZoneId writerZone;
 
     @Inject
-    SystemTables(Set<TableReport> reports, TableCatalog catalog, HudiConfig config)
+    SystemTables(Set<TableReport> reports, TableHealth health, TableCatalog catalog, HudiConfig config)
     {
+        this.health = health;
         this.writerZone = config.getTimelineTimeZone();
         this.reports = Maps.uniqueIndex(reports, TableReport::suffix);
         this.catalog = catalog;
     }
 
     Optional<SystemTable> find(ConnectorSession session, OpenTables tables, SchemaTableName name)
+    {
+        Optional<SystemTable> table = name.equals(TableHealth.NAME) ? Optional.of(health.systemTable(session)) : findReport(session, tables, name);
+        return table.map(found -> new ClassLoaderSafeSystemTable(found, getClass().getClassLoader()));
+    }
+
+    private Optional<SystemTable> findReport(ConnectorSession session, OpenTables tables, SchemaTableName name)
     {
         int separator = name.getTableName().lastIndexOf('$');
         TableReport report = reports.get(name.getTableName().substring(separator + 1));
@@ -70,34 +67,7 @@ final class SystemTables
         if (catalog.redirect(session, tableName).isPresent()) {
             return Optional.empty();
         }
-        return tables.find(session, tableName)
-                .map(entry -> new ClassLoaderSafeSystemTable(new ReportTable(name, report, tables, entry, writerZone), getClass().getClassLoader()));
-    }
-
-    private record ReportTable(SchemaTableName name, TableReport report, OpenTables tables, TableEntry entry, ZoneId writerZone)
-            implements SystemTable
-    {
-        @Override
-        public Distribution getDistribution()
-        {
-            return Distribution.SINGLE_COORDINATOR;
-        }
-
-        @Override
-        public ConnectorTableMetadata getTableMetadata()
-        {
-            return new ConnectorTableMetadata(name, report.columns());
-        }
-
-        @Override
-        public RecordCursor cursor(
-                ConnectorTransactionHandle transaction,
-                ConnectorSession session,
-                TupleDomain<Integer> constraint,
-                Set<Integer> requiredColumns,
-                ConnectorSplit split,
-                ConnectorAccessControl accessControl)
-        {
+        return tables.find(session, tableName).map(entry -> new CoordinatorTable(new ConnectorTableMetadata(name, report.columns()), (_, columns, accessControl) -> {
             // The engine has checked only the system table's own name, not that of the table which it describes.
             TableAccess.checkCanSelect(accessControl, entry.name(), ImmutableSet.of());
             TableReport.Subject subject = new TableReport.Subject(
@@ -107,10 +77,8 @@ final class SystemTables
                     () -> tables.open(session, entry),
                     () -> tables.planOptions(session, entry.name(), false),
                     writerZone,
-                    column -> requiredColumns.contains(Lists.transform(report.columns(), ColumnMetadata::getName).indexOf(column)));
-            Stream<List<?>> rows = report.rows(subject);
-            Iterable<List<?>> once = rows::iterator;
-            return new InMemoryRecordSet(Lists.transform(report.columns(), ColumnMetadata::getType), once).cursor();
-        }
+                    column -> columns.contains(Lists.transform(report.columns(), ColumnMetadata::getName).indexOf(column)));
+            return report.rows(subject)::iterator;
+        }));
     }
 }

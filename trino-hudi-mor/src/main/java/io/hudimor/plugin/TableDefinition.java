@@ -13,14 +13,11 @@
  */
 package io.hudimor.plugin;
 
-import static io.trino.plugin.hive.util.HiveUtil.columnExtraInfo;
-import com.google.common.collect.Maps;
-import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
-import java.util.LinkedHashMap;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.hudimor.plugin.catalog.TableEntry;
+import io.hudimor.plugin.metastorecolumns.MetastoreColumns;
 import io.hudimor.reader.scan.TableColumn;
 import io.hudimor.reader.scan.TableSchema;
 import io.hudimor.reader.scan.VirtualColumn;
@@ -30,14 +27,15 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.session.PropertyMetadata;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.hudimor.plugin.catalog.TableEntry.LOCATION_PROPERTY;
+import static io.trino.plugin.hive.util.HiveUtil.columnExtraInfo;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static java.util.Comparator.comparingInt;
 import static java.util.Locale.ENGLISH;

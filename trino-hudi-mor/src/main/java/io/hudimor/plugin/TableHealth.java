@@ -18,18 +18,28 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import io.hudimor.plugin.catalog.TableCatalog;
+import io.hudimor.plugin.catalog.TableEntry;
+import io.hudimor.plugin.report.ReportValues;
+import io.hudimor.reader.finding.Finding;
+import io.hudimor.reader.finding.FindingStatus;
 import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.InstantSummary;
+import io.hudimor.reader.scan.Table;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.RecordCursor;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.security.AccessDeniedException;
+import io.trino.spi.type.ArrayType;
+import org.jspecify.annotations.Nullable;
+
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +48,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
@@ -48,26 +58,13 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
-import io.hudimor.plugin.catalog.TableCatalog;
-import io.hudimor.plugin.catalog.TableEntry;
-import io.hudimor.plugin.report.ReportValues;
-import io.hudimor.reader.finding.Finding;
-import io.hudimor.reader.finding.FindingStatus;
-import io.hudimor.reader.scan.InstantSummary;
-import io.hudimor.reader.scan.Table;
-import io.trino.spi.connector.InMemoryRecordSet;
-import io.trino.spi.security.AccessDeniedException;
-import io.trino.spi.type.ArrayType;
-
-import java.time.Duration;
-import java.time.Instant;
-
 /**
  * The system table that has a row for each of the catalog's tables. A table that cannot be read has its cause in that row.
  */
 final class TableHealth
-        implements SystemTable
 {
+    static final SchemaTableName NAME = new SchemaTableName("system", "table_health");
+
     private static final List<ColumnMetadata> COLUMNS = ImmutableList.of(
             new ColumnMetadata("table_schema", VARCHAR),
             new ColumnMetadata("table_name", VARCHAR),
@@ -101,26 +98,12 @@ final class TableHealth
         this.writerZone = config.getTimelineTimeZone();
     }
 
-    @Override
-    public Distribution getDistribution()
+    SystemTable systemTable(ConnectorSession session)
     {
-        return Distribution.SINGLE_COORDINATOR;
+        return new CoordinatorTable(new ConnectorTableMetadata(NAME, COLUMNS), (constraint, columns, accessControl) -> rows(session, constraint, columns, accessControl));
     }
 
-    @Override
-    public ConnectorTableMetadata getTableMetadata()
-    {
-        return new ConnectorTableMetadata(new SchemaTableName("system", "table_health"), COLUMNS);
-    }
-
-    @Override
-    public RecordCursor cursor(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            TupleDomain<Integer> constraint,
-            Set<Integer> requiredColumns,
-            ConnectorSplit split,
-            ConnectorAccessControl accessControl)
+    private Iterable<List<?>> rows(ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> requiredColumns, ConnectorAccessControl accessControl)
     {
         List<SchemaTableName> names = catalog.listSchemas(session).stream()
                 .filter(schema -> constraint.getDomain(0, VARCHAR).includesNullableValue(utf8Slice(schema)))
@@ -128,8 +111,7 @@ final class TableHealth
                 .filter(name -> constraint.getDomain(1, VARCHAR).includesNullableValue(utf8Slice(name.getTableName())) && canSelect(accessControl, name))
                 .collect(toImmutableList());
         int lastColumn = requiredColumns.stream().max(naturalOrder()).orElse(0);
-        Iterable<List<?>> rows = Iterables.concat(Iterables.transform(Lists.partition(names, TABLES_PER_STEP), some -> listing.describeEach(some, name -> row(session, name, lastColumn))));
-        return new InMemoryRecordSet(Lists.transform(COLUMNS, ColumnMetadata::getType), rows).cursor();
+        return Iterables.concat(Iterables.transform(Lists.partition(names, TABLES_PER_STEP), some -> listing.describeEach(some, name -> row(session, name, lastColumn))));
     }
 
     private static boolean canSelect(ConnectorAccessControl accessControl, SchemaTableName name)

@@ -15,20 +15,20 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.plugin.catalog.MetastoreObjects;
+import io.hudimor.plugin.catalog.TableCatalog;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.security.TrinoPrincipal;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
-import io.hudimor.plugin.catalog.MetastoreObjects;
-import io.hudimor.plugin.catalog.TableCatalog;
-import io.trino.spi.connector.ConnectorViewDefinition;
-import io.trino.spi.connector.SaveMode;
-import io.trino.spi.security.TrinoPrincipal;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /**
  * The part of {@link HudiMetadata} that changes the metastore. A table's own files are never written.

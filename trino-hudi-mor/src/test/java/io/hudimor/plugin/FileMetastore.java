@@ -13,12 +13,7 @@
  */
 package io.hudimor.plugin;
 
-import static io.trino.plugin.hive.metastore.MetastoreUtil.makePartitionName;
-import io.trino.metastore.PartitionWithStatistics;
-import io.trino.metastore.PartitionStatistics;
-import io.trino.metastore.Partition;
 import com.google.common.collect.ImmutableList;
-
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.testing.CorpusFiles;
 import io.trino.filesystem.local.LocalFileSystemFactory;
@@ -26,6 +21,9 @@ import io.trino.metastore.Column;
 import io.trino.metastore.Database;
 import io.trino.metastore.HiveMetastore;
 import io.trino.metastore.HiveType;
+import io.trino.metastore.Partition;
+import io.trino.metastore.PartitionStatistics;
+import io.trino.metastore.PartitionWithStatistics;
 import io.trino.metastore.StorageFormat;
 import io.trino.metastore.Table;
 import io.trino.plugin.hive.metastore.file.FileHiveMetastore;
@@ -38,6 +36,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 import static io.trino.metastore.PrincipalPrivileges.NO_PRIVILEGES;
+import static io.trino.plugin.hive.metastore.MetastoreUtil.makePartitionName;
 
 /**
  * Trino's file metastore in a new folder, with schema {@code lake}. Its entries are handmade, after those of Hudi's Hive sync.

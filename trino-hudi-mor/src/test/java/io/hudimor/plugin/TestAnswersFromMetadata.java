@@ -21,6 +21,10 @@ import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.storage.ListedFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,9 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.plugin.SharedTrino.SQL;
 import static io.hudimor.plugin.SharedTrino.STORAGE;

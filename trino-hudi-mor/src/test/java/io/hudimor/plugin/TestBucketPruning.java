@@ -13,17 +13,19 @@
  */
 package io.hudimor.plugin;
 
-import static io.hudimor.plugin.SharedTrino.counters;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import org.junit.jupiter.api.Test;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
+
 import static io.hudimor.plugin.SharedTrino.SQL;
+import static io.hudimor.plugin.SharedTrino.counters;
 import static io.hudimor.plugin.SharedTrino.newCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

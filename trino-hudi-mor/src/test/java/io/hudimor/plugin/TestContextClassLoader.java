@@ -13,13 +13,11 @@
  */
 package io.hudimor.plugin;
 
-import io.hudimor.reader.scan.MergeClasses;
-
 import com.google.common.collect.ImmutableList;
-
 import com.google.common.collect.ImmutableMap;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.scan.HudiReader;
+import io.hudimor.reader.scan.MergeClasses;
 import io.hudimor.reader.scan.PlanOptions;
 import io.hudimor.reader.scan.Pruning;
 import io.hudimor.reader.scan.ReaderMemory;
@@ -60,7 +58,7 @@ final class TestContextClassLoader
         Connector connector = new HudiConnectorFactory(Optional.empty())
                 .create("functions", ImmutableMap.of("hudi.warehouse", "local:///warehouse", "fs.local.enabled", "true"), new TestingConnectorContext());
         connector.shutdown();
-        assertThat(connector.getTableFunctions()).hasSize(3).hasOnlyElementsOfType(ClassLoaderSafeConnectorTableFunction.class);
+        assertThat(connector.getTableFunctions()).hasSize(4).hasOnlyElementsOfType(ClassLoaderSafeConnectorTableFunction.class);
     }
 
     @Test

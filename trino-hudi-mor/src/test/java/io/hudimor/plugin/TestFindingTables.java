@@ -16,19 +16,19 @@ package io.hudimor.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.testing.CorpusFiles;
+import org.junit.jupiter.api.Test;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+
 import static com.google.common.collect.Iterables.getOnlyElement;
+import static io.hudimor.plugin.SharedTrino.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.nio.file.Files;
-
-import static io.hudimor.plugin.SharedTrino.SQL;
 
 /**
  * How a user finds the tables of a lake, and sees their state.

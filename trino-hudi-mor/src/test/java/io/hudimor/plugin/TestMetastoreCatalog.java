@@ -148,7 +148,7 @@ final class TestMetastoreCatalog
         CorpusTable.named("v9_cow").snapshot().assertReturnedBy(redirecting, "lake.other");
         PRICES.snapshot().assertReturnedBy(redirecting, "lake.prices");
         assertThat(redirecting.query(tablesWithColumns).lines()).containsExactlyInAnyOrder("prices", "other");
-        assertThatThrownBy(() -> redirecting.query("TABLE lake.a_view")).hasMessageContainingAll("UNSUPPORTED_TABLE_TYPE", "is a view");
+        assertThatThrownBy(() -> redirecting.query("TABLE lake.a_view")).hasMessageContainingAll("UNSUPPORTED_TABLE_TYPE", "is a Hive view");
     }
 
     @ParameterizedTest

@@ -15,17 +15,18 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.trino.metastore.Column;
+import io.trino.metastore.HiveType;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.trino.metastore.Column;
-import io.trino.metastore.HiveType;
 
 /**
  * The entries are handmade. The product tests compare entries of Hudi's own Hive sync with the stock connector.
@@ -70,7 +71,7 @@ final class TestMetastoreColumns
     @Test
     void testTypesThatDoNotFit()
     {
-        assertThatThrownBy(() -> REGISTERED.query("SELECT id FROM lake.misfit")).hasMessageContainingAll("HUDI_INCOMPATIBLE_SCHEMA", "does not fit", "tinyint");
+        assertThatThrownBy(() -> REGISTERED.query("SELECT id FROM lake.misfit")).hasMessageContainingAll("HUDI_INCOMPATIBLE_SCHEMA", "does not convert", "tinyint");
         assertThatThrownBy(() -> REGISTERED.query("SELECT _hoodie_record_key FROM lake.misfit")).hasMessageContainingAll("HUDI_INCOMPATIBLE_SCHEMA", "does not convert");
     }
 

@@ -14,10 +14,12 @@
 package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
+import java.io.IOException;
+
 import static io.hudimor.plugin.SharedTrino.SQL;
 import static io.hudimor.plugin.SharedTrino.STORAGE;
 import static io.hudimor.plugin.SharedTrino.counters;

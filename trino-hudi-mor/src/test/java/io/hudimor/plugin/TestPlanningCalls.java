@@ -91,7 +91,9 @@ final class TestPlanningCalls
     @Test
     void testLookUp()
     {
-        assertThat(repeatedCalls(UNCACHED.with("keys_follow_fields=true"), "SELECT * FROM %s WHERE id = 60")).isEqualTo(timelineAnd("read base", 1, "read log", 9));
+        // The two further calls look for the settings of a bucket index
+        assertThat(repeatedCalls(UNCACHED.with("keys_follow_fields=true"), "SELECT * FROM %s WHERE id = 60"))
+                .isEqualTo(ImmutableMap.of("exists properties", 1, "newStream properties", 1, "listFiles timeline", 2, "newStream timeline", 1, "read base", 1, "read log", 1));
     }
 
     @Test

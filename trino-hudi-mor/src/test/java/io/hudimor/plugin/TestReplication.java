@@ -15,19 +15,20 @@ package io.hudimor.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.hudimor.plugin.SharedTrino.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.hudimor.plugin.SharedTrino.SQL;
 
 /**
  * Snapshots as inserts, net changes and versions by completion time, which together keep a copy of a table.

@@ -149,7 +149,8 @@ final class TestResourceRelease
 
     private SqlClient catalog()
     {
-        return SharedTrino.newCatalog(ImmutableMap.of("hudi.spill-path", spillPath.toString()));
+        // Each column chunk is a request of its own, so that some are made while a merge has files on disk
+        return SharedTrino.newCatalog(ImmutableMap.of("hudi.spill-path", spillPath.toString(), "parquet.max-merge-distance", "0B"));
     }
 
     private static List<String> threadsOf(SqlClient sql)

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterators;
 import io.hudimor.reader.testing.CorpusFiles;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,13 +25,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -38,6 +37,7 @@ import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * Runs every {@code sql} block of README.md and docs/ on the sample tables. A plain block right after one holds its rows, as the CLI prints them.
@@ -65,7 +65,7 @@ final class TestSqlExamples
                 Files.move(CorpusFiles.copy(names.getLast(), Files.createDirectories(SAMPLES)), SAMPLES.resolve(names.getFirst()));
             }
         }
-        samples = SharedTrino.newCatalog(ImmutableMap.of("hudi.warehouse", "local://" + SAMPLES.getParent()));
+        samples = SharedTrino.newCatalog(ImmutableMap.of("hudi.warehouse", "local://" + SAMPLES.getParent(), "hudi.read-table-function.enabled", "true"));
         metastore = new FileMetastore().newCatalog(ImmutableMap.of("hudi.register-table-procedure.enabled", "true"));
         SharedTrino.runner().installPlugin(new IcebergPlugin());
         SharedTrino.runner().createCatalog("iceberg", "iceberg", ImmutableMap.of(
@@ -94,27 +94,41 @@ final class TestSqlExamples
     void testRecipeKeepsACopyInStep()
             throws IOException
     {
-        List<Example> recipe = examples(ROOT.resolve("docs/time-travel-and-changes.md")).stream().filter(example -> example.sql().contains("iceberg.")).toList();
-        Deque<Closeable> pending = new ArrayDeque<>();
-        for (Commit commit : Commit.of("corpus.v9_cdc_mor_before_after")) {
-            pending.add(commit.makePending(SAMPLES.resolve("accounts")));
+        List<Example> recipe = examples(ROOT.resolve("docs/replication.md")).stream()
+                .map(example -> new Example(example.sql().replace("'accounts'", "'v9_accounts_cleaned'").replace("accounts$", "v9_accounts_cleaned$"), example.output()))
+                .toList();
+        Path table = CorpusFiles.copy("v9_accounts_cleaned", SAMPLES);
+        Path timeline = table.resolve(".hoodie/timeline");
+        Path held = CorpusFiles.temporaryFolder();
+        // The table goes back to its second compaction, whose earlier files are already cleaned
+        List<Path> later = CorpusFiles.filesUnder(timeline).stream().filter(file -> file.getFileName().toString().matches("\\d+_\\d+\\.\\w+")).sorted().skip(8).toList();
+        assertThat(later).extracting(file -> file.toString().replaceFirst(".*\\.", ""))
+                .containsExactly("deltacommit", "clean", "deltacommit", "deltacommit", "commit", "deltacommit", "clean");
+        for (Path file : later) {
+            Files.move(file, held.resolve(file.getFileName()));
         }
-        assertThat(pending).hasSize(5);
+        Iterator<Path> pending = later.iterator();
+
         samples.query("DROP SCHEMA IF EXISTS iceberg.replica CASCADE");
         run(recipe.subList(0, 1));
-
+        List<Example> steps = recipe.subList(1, recipe.size());
         // The last round finds nothing new
-        for (int commits : ImmutableList.of(1, 1, 3, 0)) {
-            for (int commit = 0; commit < commits; commit++) {
-                pending.removeFirst().close();
+        for (int instants : ImmutableList.of(0, 1, 2, 4, 0)) {
+            for (Path file : ImmutableList.copyOf(Iterators.limit(pending, instants))) {
+                Files.move(held.resolve(file.getFileName()), file);
             }
-            // As after a crash between the merge and the checkpoint
-            run(commits == 3 ? recipe.subList(1, recipe.size() - 1) : ImmutableList.of());
-            run(recipe.subList(1, recipe.size()));
+            if (instants == 1) {
+                // The run dies before its last step, and the next commit deletes a key that it has inserted
+                run(steps.subList(0, steps.size() - 1));
+                continue;
+            }
+            run(instants == 2 ? steps : ImmutableList.of());
+            run(steps);
             assertThat(samples.query("SELECT * FROM iceberg.replica.accounts").lines())
-                    .containsExactlyInAnyOrderElementsOf(samples.query("SELECT id, owner, balance FROM samples.accounts").lines())
+                    .containsExactlyInAnyOrderElementsOf(samples.query("SELECT id, owner, balance FROM samples.v9_accounts_cleaned").lines())
                     .isNotEmpty();
         }
+        assertThatThrownBy(() -> samples.query("SELECT * FROM TABLE(system.table_changes('samples', 'v9_accounts_cleaned', 'earliest'))")).hasMessageStartingWith("HUDI_HISTORY_UNAVAILABLE");
     }
 
     private static void run(List<Example> examples)
@@ -136,13 +150,13 @@ final class TestSqlExamples
 
     private static List<JsonNode> execute(String statement)
     {
-        SqlClient client = statement.contains("register_table") ? metastore : samples;
+        SqlClient client = statement.contains("sales") ? metastore : samples;
         return client.query(statement
                 .replaceAll("(?<![\\w.'\"])hudi\\.", client.catalog() + ".")
                 .replace("my_schema.my_table", "samples.prices")
                 .replace("my_schema", "samples")
-                .replace("schema_name => 'sales'", "schema_name => 'lake'")
-                .replace("table_location => 's3://lake/orders'", "table_location => 'local://%s'".formatted(SAMPLES.resolve("prices")))).rows();
+                .replace("my_table$", "prices$")
+                .replace("'s3://lake/orders'", "'local://%s'".formatted(SAMPLES.resolve("prices")))).rows();
     }
 
     private static String quoted(JsonNode row, String quote)

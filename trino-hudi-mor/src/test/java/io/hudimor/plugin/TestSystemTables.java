@@ -36,12 +36,12 @@ final class TestSystemTables
     void testTimeline()
     {
         SqlClient.Result timeline = SQL.query("SELECT * FROM \"v6_commit_time$timeline\" ORDER BY 1");
-        assertThat(timeline.columnNames()).containsExactly("timestamp", "action", "state", "completion_time", "operation", "rows_written");
+        assertThat(timeline.columnNames()).containsExactly("timestamp", "action", "state", "completion_time", "operation", "rows_written", "requested_at", "completed_at", "inserts", "updates", "deletes");
         assertThat(timeline.lines()).containsExactly(
-                "20261225040352664,deltacommit,COMPLETED,null,INSERT,5",
-                "20261225040401698,deltacommit,COMPLETED,null,UPSERT,3",
-                "20261225040405127,deltacommit,COMPLETED,null,DELETE,0",
-                "20261225040409008,deltacommit,COMPLETED,null,UPSERT,2");
+                "20261225040352664,deltacommit,COMPLETED,null,INSERT,5,2026-12-25 04:03:52.664 UTC,null,5,0,0",
+                "20261225040401698,deltacommit,COMPLETED,null,UPSERT,3,2026-12-25 04:04:01.698 UTC,null,1,2,0",
+                "20261225040405127,deltacommit,COMPLETED,null,DELETE,0,2026-12-25 04:04:05.127 UTC,null,0,0,2",
+                "20261225040409008,deltacommit,COMPLETED,null,UPSERT,2,2026-12-25 04:04:09.008 UTC,null,0,2,0");
         assertThat(SQL.query("SELECT action, state, completion_time, operation FROM \"v9_pending_compaction$timeline\" WHERE action <> 'deltacommit' ORDER BY timestamp").lines())
                 .containsExactly("commit,COMPLETED,20261225040931807,COMPACT", "compaction,INFLIGHT,null,null");
     }
@@ -71,7 +71,7 @@ final class TestSystemTables
                 .isEqualTo("20261225035106065,local://%s,%s,3,%s,local://%s", base, Files.size(base), logBytes, logs.getLast());
         assertThat(SQL.query("SELECT * FROM \"v9_event_time$partitions\" ORDER BY 1").lines())
                 .hasSize(2)
-                .endsWith("city=oslo,1,%s,3,%s,%s".formatted(Files.size(base), logBytes, (double) logBytes / Files.size(base)));
+                .endsWith("city=oslo,1,%s,3,%s,%s,3,5,20261225035138837".formatted(Files.size(base), logBytes, (double) logBytes / Files.size(base)));
         assertThat(SQL.query("SELECT DISTINCT base_file, base_bytes FROM \"v9_out_of_order_completion$files\"").onlyValue()).isEqualTo("null,0");
         assertThat(SQL.query("SELECT log_to_base_ratio FROM \"v9_out_of_order_completion$partitions\"").onlyValue()).isEqualTo("Infinity");
         assertThat(SQL.query("SELECT * FROM \"v9_empty$files\"").rows()).isEmpty();

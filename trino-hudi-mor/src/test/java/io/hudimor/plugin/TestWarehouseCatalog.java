@@ -75,7 +75,7 @@ final class TestWarehouseCatalog
     @Test
     void testAbsentWarehouse()
     {
-        assertThat(catalog("local://" + root.resolve("absent")).query("SHOW SCHEMAS").lines()).containsExactly("information_schema");
+        assertThatThrownBy(() -> catalog("local://" + root.resolve("absent")).query("SHOW SCHEMAS")).hasMessageContaining("absent does not exist");
     }
 
     @Test

@@ -19,13 +19,15 @@ import io.hudimor.reader.read.RowSource;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.slice.SliceChange;
 import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;

@@ -13,15 +13,12 @@
  */
 package io.hudimor.reader.changes;
 
-import io.hudimor.reader.merge.RowComparison;
-
-import io.hudimor.reader.read.HeldSlice;
-import io.trino.spi.predicate.Domain;
-
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.merge.ChangeType;
+import io.hudimor.reader.merge.RowComparison;
 import io.hudimor.reader.merge.SpillStore;
 import io.hudimor.reader.read.ChangeScan;
+import io.hudimor.reader.read.HeldSlice;
 import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadOptions;
@@ -35,6 +32,7 @@ import io.hudimor.reader.slice.SliceChange.Version;
 import io.hudimor.reader.storage.NodeMemory;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
 

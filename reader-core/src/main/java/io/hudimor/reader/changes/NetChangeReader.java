@@ -24,18 +24,18 @@ import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.slice.SliceChange;
+import io.hudimor.reader.slice.SliceChange.Version;
 import io.hudimor.reader.storage.NodeMemory;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
-import io.hudimor.reader.slice.SliceChange.Version;
 
 /**
  * Compares some file groups before a range with the same groups after it, and gives one row for each key that differs.

@@ -13,16 +13,11 @@
  */
 package io.hudimor.reader.changes;
 
-import io.hudimor.reader.merge.ChangeType;
-
-import io.hudimor.reader.format.RowBatch;
-import io.hudimor.reader.schema.DomainFilter;
-import io.trino.spi.predicate.Domain;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import io.hudimor.reader.changes.CommitChangeReader.SliceOpener;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.merge.ChangeType;
 import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.merge.RowComparison;
 import io.hudimor.reader.merge.RowComparison.Difference;
@@ -32,12 +27,14 @@ import io.hudimor.reader.read.ChangeScan;
 import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.RowFilter;
 import io.hudimor.reader.read.RowSource;
+import io.hudimor.reader.schema.DomainFilter;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.schema.Projection;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
 

@@ -16,22 +16,6 @@ package io.hudimor.reader.custom;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.hudimor.reader.schema.AvroSchemas;
-import io.trino.spi.block.Block;
-import io.trino.spi.type.TimestampType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.hudimor.reader.schema.TrinoTypes.trinoType;
-import static io.trino.spi.type.RealType.REAL;
-import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.lang.Math.floorDiv;
-import static java.lang.Math.max;
-
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.HudiType.Decimal;
 import io.hudimor.reader.schema.HudiType.ListOf;
@@ -40,6 +24,7 @@ import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.HudiType.Timestamp;
 import io.trino.spi.Page;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.block.SqlRow;
 import io.trino.spi.type.ArrayType;
@@ -50,18 +35,32 @@ import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.Type;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
+import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
 import static io.trino.spi.type.Timestamps.NANOSECONDS_PER_MICROSECOND;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MILLISECOND;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_NANOSECOND;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.lang.Math.floorDiv;
+import static java.lang.Math.max;
 
 /**
  * Writes rows of all a table's columns as Avro records.

@@ -15,14 +15,13 @@ package io.hudimor.reader.custom;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
-
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A folder of a user's jars and their Hudi jars. Its classes see the JDK and the connector's adapters, and nothing else of the server.

@@ -14,22 +14,22 @@
 package io.hudimor.reader.custom;
 
 import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.table.TableDescriptor;
-import io.trino.spi.TrinoException;
-import java.util.List;
-import java.util.Optional;
-import java.util.Properties;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
-import static java.util.Objects.requireNonNullElse;
-
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.table.TableDescriptor;
+import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.function.BiFunction;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * The payload and merger classes that an administrator has installed. Thread-safe.

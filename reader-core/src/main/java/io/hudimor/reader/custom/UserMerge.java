@@ -18,14 +18,28 @@ import com.google.common.primitives.Ints;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.hudimor.reader.format.AvroRecords;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.log.DeleteEntries;
+import io.hudimor.reader.log.DeleteValue;
 import io.hudimor.reader.log.DeleteValueKind;
 import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.merge.RowCombiner;
 import io.hudimor.reader.schema.AvroSchemas;
+import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.table.TableDescriptor;
 import io.trino.spi.TrinoException;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import org.jspecify.annotations.Nullable;
+
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,28 +47,13 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiFunction;
+
 import static com.google.common.base.Throwables.getRootCause;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_MERGE_CLASS_FAILED;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
-
-import io.hudimor.reader.format.AvroRecords;
-import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.log.DeleteEntries;
-import io.hudimor.reader.log.DeleteValue;
-import io.hudimor.reader.merge.RowCombiner;
-import io.hudimor.reader.schema.Field;
-import io.trino.spi.classloader.ThreadContextClassLoader;
-
-import java.nio.CharBuffer;
-import java.sql.Timestamp;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
-import java.util.function.BiFunction;
-
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_MERGE_CLASS_FAILED;
 
 /**
  * Passes the versions of each key through a user's class.

@@ -14,7 +14,6 @@
 package io.hudimor.reader.error;
 
 import io.trino.parquet.crypto.ParquetCryptoException;
-
 import io.trino.spi.TrinoException;
 
 import java.io.FileNotFoundException;

@@ -14,11 +14,10 @@
 package io.hudimor.reader.format;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.Map;
-
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 public interface BatchReader

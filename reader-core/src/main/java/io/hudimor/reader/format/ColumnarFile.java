@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.format;
 
-import java.util.OptionalLong;
-
 import io.airlift.slice.Slice;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;
@@ -24,6 +22,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Rows that can be read as pages: a base file, a data block of a log, or a native log.

@@ -13,10 +13,9 @@
  */
 package io.hudimor.reader.format;
 
-import io.hudimor.reader.format.lance.LanceFile;
-
 import com.google.common.base.CaseFormat;
 import com.google.common.base.Enums;
+import io.hudimor.reader.format.lance.LanceFile;
 import io.hudimor.reader.format.orc.OrcFile;
 import io.hudimor.reader.format.parquet.ParquetFile;
 import io.hudimor.reader.storage.FileBytes;

@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.format;
 
-import io.trino.parquet.crypto.FileDecryptionProperties;
-
 import io.hudimor.reader.format.parquet.FooterCache;
 import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.storage.NodeMemory;
 import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.crypto.FileDecryptionProperties;
 
 import java.util.Optional;
 import java.util.concurrent.Executor;

@@ -15,17 +15,10 @@ package io.hudimor.reader.format;
 
 import io.hudimor.reader.schema.LazyPage;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.DictionaryBlock;
-import io.trino.spi.block.IntArrayBlock;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
-import java.util.Arrays;
-import java.util.function.IntFunction;
-
 import static io.hudimor.reader.error.FileErrors.undecodable;
-import static io.trino.spi.block.DictionaryBlock.createProjectedDictionaryBlock;
 
 /**
  * A page of Trino's Parquet or ORC reader, whose failures name the file.

@@ -16,7 +16,6 @@ package io.hudimor.reader.format;
 import io.hudimor.reader.schema.DomainFilter;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
-
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 

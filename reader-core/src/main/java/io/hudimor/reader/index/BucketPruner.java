@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import java.util.Collection;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Multimaps;
@@ -26,6 +24,8 @@ import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.ParallelReads;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.predicate.TupleDomain;
+
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;

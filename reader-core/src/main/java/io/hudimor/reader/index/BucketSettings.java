@@ -23,6 +23,7 @@ import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.filesystem.Location;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.Set;
+
 import static io.hudimor.reader.error.FileErrors.undecodable;
 
 /**

@@ -13,10 +13,12 @@
  */
 package io.hudimor.reader.index;
 
-import static java.lang.Math.floor;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.hudimor.reader.format.ColumnarFile.Bounds;
+import io.hudimor.reader.format.ColumnarFile.ValueCounts;
 import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.index.TableEstimate.ColumnEstimate;
 import io.hudimor.reader.read.SliceFiles;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType;
@@ -27,28 +29,26 @@ import io.hudimor.reader.storage.Storage;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
+
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import static java.lang.Math.rint;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static java.lang.Math.clamp;
+import static java.lang.Math.floor;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
-
-import io.hudimor.reader.format.ColumnarFile.Bounds;
-import io.hudimor.reader.format.ColumnarFile.ValueCounts;
-import io.hudimor.reader.index.TableEstimate.ColumnEstimate;
 
 /**
  * Estimates the distinct values, nulls and ranges of columns from the footers and dictionaries of a few base files.

@@ -15,16 +15,18 @@ package io.hudimor.reader.index;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
+import io.airlift.compress.v3.xxhash.XxHash32JavaHasher;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.RecordKeyFormat;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.ArrayList;
 import java.util.List;
-import io.airlift.compress.v3.xxhash.XxHash32JavaHasher;
 import java.util.Optional;
 import java.util.Set;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -18,11 +18,13 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.re2j.Pattern;
 import io.hudimor.reader.storage.FileBytes;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.timeline.InstantContent;
 import io.trino.filesystem.Location;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,14 +32,13 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
-
-import com.google.re2j.Pattern;
 
 /**
  * The files in {@code .hoodie/.bucket_index}: a ring for each partition under consistent hashing, or rules that give each partition its number of buckets. Thread-safe.
@@ -105,7 +106,7 @@ final class HashingMetadata
             }
             NavigableMap<Integer, String> ring = new TreeMap<>();
             for (JsonNode node : read(file).path("nodes")) {
-                checkArgument(node.path("value").isInt(), "a node has no place on the ring");
+                checkArgument(node.path("value").canConvertToInt(), "a node has no place on the ring");
                 ring.put(node.path("value").intValue(), node.path("fileIdPrefix").asText() + "-0");
             }
             Set<String> holders = hashes.stream().map(hash -> requireNonNullElse(ring.ceilingEntry(hash), ring.firstEntry()).getValue()).collect(toImmutableSet());

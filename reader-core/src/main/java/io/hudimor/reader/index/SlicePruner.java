@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.index;
 
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
-import static io.hudimor.reader.schema.TrinoTypes.trinoType;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.index.PlanMetrics.Counter;
@@ -36,6 +33,8 @@ import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 
 /**
  * Drops the partitions and slices of the latest snapshot in which indexes prove that no row matches.

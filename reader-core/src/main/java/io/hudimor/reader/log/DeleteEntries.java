@@ -14,14 +14,13 @@
 package io.hudimor.reader.log;
 
 import io.airlift.slice.Slice;
-import java.util.List;
-import static io.airlift.slice.SizeOf.sizeOf;
-
 import io.trino.spi.block.VariableWidthBlock;
 import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
+import java.util.List;
 
+import static io.airlift.slice.SizeOf.sizeOf;
 import static java.util.Objects.requireNonNull;
 
 /**

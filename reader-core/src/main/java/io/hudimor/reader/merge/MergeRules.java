@@ -13,16 +13,13 @@
  */
 package io.hudimor.reader.merge;
 
-import com.google.common.collect.ImmutableMap;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.merge.MergeRule.DeleteMarker;
 import io.hudimor.reader.merge.MergeRule.Deletes;
@@ -39,8 +36,10 @@ import io.trino.spi.TrinoException;
 
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;

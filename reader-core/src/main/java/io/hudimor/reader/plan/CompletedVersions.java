@@ -18,11 +18,13 @@ import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.TrinoException;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_COMMIT_PENDING;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_HISTORY_UNAVAILABLE;
@@ -73,9 +75,9 @@ public final class CompletedVersions
     public Optional<String> checkpoint(Optional<String> end)
     {
         Optional<String> pending = table.properties().hasTimelineFolder() ? Optional.empty() : table.timeline().instants().stream()
-                .filter(instant -> !instant.isCompleted() && table.changesRows(instant) && !committed.pendingAmongArchived().contains(instant.time()))
-                .map(TimelineInstant::time)
-                .findFirst();
+                                                                                               .filter(instant -> !instant.isCompleted() && table.changesRows(instant) && !committed.pendingAmongArchived().contains(instant.time()))
+                                                                                               .map(TimelineInstant::time)
+                                                                                               .findFirst();
         Optional<String> latest = table.timeline().completedWrites().stream()
                 .map(TimelineInstant::rangeTime)
                 .filter(time -> end.isPresent() || pending.isEmpty() || isBefore(time, pending.get()))

@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import java.util.function.Predicate;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -24,7 +22,6 @@ import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.KeyGenerator;
-import io.hudimor.reader.table.PartitionFilter;
 import io.hudimor.reader.table.TableProperties;
 
 import java.util.ArrayList;
@@ -36,6 +33,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;

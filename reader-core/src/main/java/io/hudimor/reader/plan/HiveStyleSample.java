@@ -21,9 +21,11 @@ import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.trino.spi.block.Block;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;

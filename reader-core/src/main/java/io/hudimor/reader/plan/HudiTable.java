@@ -13,25 +13,23 @@
  */
 package io.hudimor.reader.plan;
 
-import io.hudimor.reader.merge.MergeRules;
-
-import io.hudimor.reader.read.TableLayout;
-import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.table.FolderBounds;
-import io.hudimor.reader.table.TimeFolders;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Streams;
 import io.hudimor.reader.format.StreamedValue;
+import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.ShadowLogs;
 import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.table.FolderBounds;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
+import io.hudimor.reader.table.TimeFolders;
 import io.hudimor.reader.timeline.Archive;
 import io.hudimor.reader.timeline.ArchivedInstants;
 import io.hudimor.reader.timeline.CommitMetadata;

@@ -13,36 +13,24 @@
  */
 package io.hudimor.reader.plan;
 
-import io.trino.spi.Page;
-import java.util.stream.IntStream;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
-import io.hudimor.reader.format.BatchReader;
-import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.format.FormatOptions;
-import io.hudimor.reader.format.RowBatch;
-import io.hudimor.reader.format.TableFile;
-import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.DomainFilter;
-import io.hudimor.reader.schema.FieldNaming;
-import io.hudimor.reader.schema.Projection;
 import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.TimelineInstant;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;

@@ -13,19 +13,17 @@
  */
 package io.hudimor.reader.plan;
 
-import com.fasterxml.jackson.databind.util.RawValue;
-import com.google.common.collect.ImmutableSet;
-import io.hudimor.reader.schema.HudiType;
-import io.hudimor.reader.schema.HudiType.Scalar;
-import static com.google.common.base.Strings.nullToEmpty;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.table.TableDescriptor;
@@ -41,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
+import static com.google.common.base.Strings.nullToEmpty;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.FileErrors.undecodable;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;

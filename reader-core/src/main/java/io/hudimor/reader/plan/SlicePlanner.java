@@ -13,22 +13,16 @@
  */
 package io.hudimor.reader.plan;
 
-import io.hudimor.reader.index.PlanMetrics;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import io.hudimor.reader.index.PlanMetrics;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceBuilder;
 import io.hudimor.reader.table.PartitionFilter;
-import io.hudimor.reader.table.PartitionScheme;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.hudimor.reader.timeline.VisibleInstants;
@@ -39,6 +33,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;

@@ -13,10 +13,6 @@
  */
 package io.hudimor.reader.plan;
 
-import io.hudimor.reader.index.BucketPruner;
-import io.hudimor.reader.index.FooterSample;
-import io.hudimor.reader.table.PartitionFilter;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -24,7 +20,9 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.hudimor.reader.index.ActiveWrites;
+import io.hudimor.reader.index.BucketPruner;
 import io.hudimor.reader.index.FilesIndex;
+import io.hudimor.reader.index.FooterSample;
 import io.hudimor.reader.index.IndexHealth;
 import io.hudimor.reader.index.IndexOpener;
 import io.hudimor.reader.index.IndexServices;
@@ -41,6 +39,7 @@ import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.DataFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.table.PartitionFilter;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;

@@ -13,24 +13,16 @@
  */
 package io.hudimor.reader.plan;
 
-import io.hudimor.reader.format.FormatOptions;
-
-import io.hudimor.reader.custom.UserClasses;
-
-import static java.lang.Math.max;
-
-import com.google.common.collect.ImmutableSet;
-import io.hudimor.reader.index.BucketPruner;
-import io.hudimor.reader.schema.ScanColumn;
-import io.hudimor.reader.table.FolderBounds;
-import java.util.Map;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.airlift.log.Logger;
+import io.hudimor.reader.custom.UserClasses;
 import io.hudimor.reader.finding.Finding;
 import io.hudimor.reader.finding.Findings;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.index.BucketPruner;
 import io.hudimor.reader.index.IndexHealth;
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.index.PlanMetrics;
@@ -39,8 +31,10 @@ import io.hudimor.reader.index.ScanFilter;
 import io.hudimor.reader.read.SliceCheck;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.table.FolderBounds;
 import io.hudimor.reader.timeline.Timeline;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.trino.spi.TrinoException;
@@ -49,6 +43,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,6 +52,7 @@ import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.util.Comparator.comparingLong;
 import static java.util.function.Function.identity;
@@ -252,8 +248,7 @@ public final class TableCheck
 
     private void checkBuckets(HudiTable table, TableLayout layout, Settings settings, List<FileSlice> slices)
     {
-        attempt(
-                () -> BucketPruner.obstacle(table.storage(), layout, settings.writerProperties(), settings.keysFollowFields(), slices),
+        attempt(() -> BucketPruner.obstacle(table.storage(), layout, settings.writerProperties(), settings.keysFollowFields(), slices),
                 failure -> report(TableFinding.BUCKETS_DO_NOT_PRUNE, "A look-up reads every bucket: " + failure.getRawMessage()))
                 .flatMap(identity())
                 .ifPresent(obstacle -> report(TableFinding.BUCKETS_DO_NOT_PRUNE, "A look-up reads every bucket, as " + obstacle));

@@ -13,13 +13,12 @@
  */
 package io.hudimor.reader.plan;
 
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_MERGE_CLASS_FAILED;
-
 import io.hudimor.reader.error.HudiErrorCode;
 import io.hudimor.reader.finding.FindingCode;
 import io.hudimor.reader.finding.FindingStatus;
 import io.trino.spi.TrinoException;
 
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_MERGE_CLASS_FAILED;
 import static io.hudimor.reader.finding.FindingStatus.ADVISORY;
 import static io.hudimor.reader.finding.FindingStatus.BLOCKED;
 import static io.hudimor.reader.finding.FindingStatus.INCOMPLETE;

@@ -14,14 +14,13 @@
 package io.hudimor.reader.plan;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.Map;
-
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.PropertiesFile;
 import io.hudimor.reader.timeline.HeldFiles;
 import io.hudimor.reader.timeline.ImmutableFileCache;
 import io.trino.filesystem.Location;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 

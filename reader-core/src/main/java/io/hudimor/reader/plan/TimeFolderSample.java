@@ -19,20 +19,21 @@ import com.google.common.collect.ListMultimap;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.table.TimeFolders;
+import io.hudimor.reader.table.TimeFolders.Sample;
 import io.hudimor.reader.timeline.TimelineInstant;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.Type;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.stream.IntStream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
-
-import io.hudimor.reader.table.TimeFolders.Sample;
 
 /**
  * Learns from the files of the latest writes how a table's folders follow from a time column.

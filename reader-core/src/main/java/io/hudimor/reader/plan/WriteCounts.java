@@ -16,6 +16,7 @@ package io.hudimor.reader.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.timeline.TimelineInstant;
+
 import java.util.Arrays;
 import java.util.List;
 

@@ -13,23 +13,21 @@
  */
 package io.hudimor.reader.plan;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.FileFormat;
+import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.format.TableFile;
+import io.hudimor.reader.log.LogBlock;
+import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.FieldNaming;
 import io.hudimor.reader.schema.Projection;
 import io.hudimor.reader.schema.ScanColumn;
-import io.trino.spi.Page;
-
-import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableList;
-import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.format.FileFormat;
-import io.hudimor.reader.format.FormatOptions;
-import io.hudimor.reader.log.LogBlock;
-import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.storage.FileBytes;
@@ -38,6 +36,7 @@ import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.timeline.CommitMetadata;
 import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
 import io.hudimor.reader.timeline.TimelineInstant;
+import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 
 import java.util.List;

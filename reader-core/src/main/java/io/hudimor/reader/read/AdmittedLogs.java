@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.read;
 
-import io.hudimor.reader.merge.MergeRules;
-
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.log.Admission;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
+import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.timeline.VisibleInstants;
 

@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.read;
 
-import org.jspecify.annotations.Nullable;
-
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.ColumnarFile.Bounds;
@@ -24,6 +22,7 @@ import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.Merge;
 import io.hudimor.reader.schema.Projection;
+import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
 import java.util.Iterator;

@@ -18,15 +18,15 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.DeleteEntries;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.schema.ScanColumn;
+import io.trino.spi.Page;
 import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-
-import io.trino.spi.Page;
 
 /**
  * The records or the deletes of one log block, from the log or from the last merge of its slice. Those from the log are kept for the next merge.

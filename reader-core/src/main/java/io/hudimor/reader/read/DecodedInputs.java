@@ -20,15 +20,15 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.DeleteEntries;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
+import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.slice.FileSlice;
+import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
+
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import io.hudimor.reader.schema.Field;
-import io.trino.spi.Page;
 
 /**
  * What a merge decoded of a slice's files: the headers of its logs, and the key and ordering columns of its rows. Immutable.

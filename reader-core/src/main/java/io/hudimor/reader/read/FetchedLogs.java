@@ -13,10 +13,6 @@
  */
 package io.hudimor.reader.read;
 
-import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.slice.LogFile.ByteRange;
 import io.hudimor.reader.storage.FileBytes;
@@ -26,8 +22,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static java.lang.Math.max;

@@ -26,22 +26,23 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.merge.MergeRule;
+import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.table.TableDescriptor;
 import io.trino.cache.SafeCaches;
+import io.trino.spi.Page;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static java.util.Objects.requireNonNull;
-
-import io.hudimor.reader.schema.Field;
-import io.trino.spi.Page;
 
 /**
  * A worker's {@link DecodedInputs}, one for each base file or log-only file group. No query owns this memory.

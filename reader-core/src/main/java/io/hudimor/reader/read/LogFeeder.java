@@ -13,9 +13,7 @@
  */
 package io.hudimor.reader.read;
 
-import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.RowBatch;
-import io.hudimor.reader.log.DeleteBlockDecoder;
 import io.hudimor.reader.log.DeleteEntries;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.RecordPositions;

@@ -13,17 +13,16 @@
  */
 package io.hudimor.reader.read;
 
-import java.util.Optional;
-import java.util.function.IntFunction;
-
 import io.airlift.concurrent.BoundedExecutor;
 import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.storage.NodeMemory;
 import io.hudimor.reader.timeline.VisibleInstants;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkState;

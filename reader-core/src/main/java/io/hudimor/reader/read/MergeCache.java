@@ -13,11 +13,6 @@
  */
 package io.hudimor.reader.read;
 
-import io.hudimor.reader.log.LogBlock;
-import io.hudimor.reader.storage.ListedFile;
-import java.util.BitSet;
-import java.util.PrimitiveIterator;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
@@ -26,9 +21,11 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import io.airlift.slice.SizeOf;
 import io.airlift.units.DataSize;
+import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.table.TableDescriptor;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.cache.SafeCaches;
@@ -36,9 +33,10 @@ import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.Set;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;

@@ -15,9 +15,8 @@ package io.hudimor.reader.read;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ObjLongConsumer;
-
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.ObjLongConsumer;
 
 /**
  * What the read of one slice did. Of a slice in several parts, the first part counts the merge.

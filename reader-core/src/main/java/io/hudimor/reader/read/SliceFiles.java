@@ -13,29 +13,20 @@
  */
 package io.hudimor.reader.read;
 
-import com.google.common.collect.ImmutableSet;
-import java.util.Set;
-
-
-import java.util.function.Predicate;
-
-import io.hudimor.reader.format.ColumnarFile.Bounds;
-import io.hudimor.reader.schema.Projection;
-import io.hudimor.reader.schema.ScanColumn;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.lang.Math.max;
-import static java.lang.Math.min;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.format.BootstrapFile;
 import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.ColumnarFile.Bounds;
 import io.hudimor.reader.format.FileFormat;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
 import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.Projection;
+import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.slice.BaseFile;
 import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
@@ -49,9 +40,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.FileErrors.corrupt;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
 
 /**
  * Opens the files of a slice as parts of their table. Thread-safe.

@@ -14,9 +14,7 @@
 package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.format.BatchReader;
-import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.SpillStore;
@@ -24,7 +22,6 @@ import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadMetrics.Phase;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.storage.NodeMemory;
-import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;

@@ -13,21 +13,20 @@
  */
 package io.hudimor.reader.read;
 
-import com.google.common.collect.ImmutableSet;
-import io.hudimor.reader.slice.FileSlice;
-import io.hudimor.reader.timeline.VisibleInstants;
-import java.util.Set;
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
-
 import com.google.common.cache.CacheStats;
+import com.google.common.collect.ImmutableSet;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.merge.SpillSpace;
+import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.NodeMemory;
 import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.VisibleInstants;
 
+import java.util.Set;
 import java.util.concurrent.Executor;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.Objects.requireNonNull;
 
 /**

@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.read;
 
-import io.hudimor.reader.custom.UserClasses;
-import io.hudimor.reader.custom.UserMerge;
-
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.hudimor.reader.custom.UserClasses;
+import io.hudimor.reader.custom.UserMerge;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.merge.MergeRules;

@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.read;
 
-import io.hudimor.reader.schema.Field;
-
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.PageMapping;
@@ -27,13 +26,15 @@ import io.trino.orc.RowGroup;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.hudimor.reader.schema.MetaColumns.RECORD_KEY_COLUMN;

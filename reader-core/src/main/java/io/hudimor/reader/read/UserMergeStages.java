@@ -15,7 +15,9 @@ package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.custom.UserMerge;
 import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile.RowGroup;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.log.DeleteBlockDecoder;
@@ -24,21 +26,20 @@ import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.Combinations;
 import io.hudimor.reader.merge.RowCombiner;
 import io.hudimor.reader.merge.SpillStore;
+import io.hudimor.reader.read.ResolvedSlice.NumberedBlock;
 import io.hudimor.reader.schema.FieldNaming;
 import io.hudimor.reader.storage.FileBytes;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
-
-import io.hudimor.reader.custom.UserMerge;
-import io.hudimor.reader.format.ColumnarFile.RowGroup;
-import io.hudimor.reader.read.ResolvedSlice.NumberedBlock;
-import io.trino.spi.Page;
 
 /**
  * The rows of the keys that have log records, in a table that has a merge class of its own. Every column of their versions is read and passed through that class.

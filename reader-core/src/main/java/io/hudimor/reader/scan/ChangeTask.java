@@ -22,16 +22,17 @@ import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.LogFile;
 import io.hudimor.reader.slice.SliceChange;
+import io.hudimor.reader.slice.SliceChange.Version;
 import io.hudimor.reader.storage.ListedFile;
 import io.hudimor.reader.table.TableProperties;
 import io.hudimor.reader.timeline.VisibleInstants;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import io.hudimor.reader.slice.SliceChange.Version;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
  * Reads the changes that one commit made to one file group, or those of a run of commits that only added logs to it.

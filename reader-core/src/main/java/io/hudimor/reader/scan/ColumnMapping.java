@@ -17,6 +17,7 @@ import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.schema.PageMapping;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -13,12 +13,10 @@
  */
 package io.hudimor.reader.scan;
 
-import io.hudimor.reader.custom.UserClasses;
-
-import io.trino.spi.predicate.NullableValue;
 import com.google.common.cache.CacheStats;
 import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.units.DataSize;
+import io.hudimor.reader.custom.UserClasses;
 import io.hudimor.reader.finding.Finding;
 import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.format.parquet.FooterCache;
@@ -33,6 +31,7 @@ import io.hudimor.reader.read.ReadOptions;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.timeline.ImmutableFileCache;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.time.Instant;

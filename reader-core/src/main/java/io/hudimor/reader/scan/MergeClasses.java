@@ -16,10 +16,10 @@ package io.hudimor.reader.scan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.merge.MergeRules;
-import java.util.List;
-import java.util.Map;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /**
  * How tables with a payload or merger class of their own are merged.

@@ -17,7 +17,9 @@ import com.google.common.collect.ImmutableList;
 import io.hudimor.reader.read.SlicePart;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.slice.SliceChange;
+
 import java.util.List;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**

@@ -13,10 +13,6 @@
  */
 package io.hudimor.reader.scan;
 
-import io.trino.spi.predicate.Range;
-import java.util.stream.LongStream;
-
-import io.trino.spi.predicate.NullableValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -26,14 +22,19 @@ import io.hudimor.reader.table.FolderBounds;
 import io.hudimor.reader.table.PartitionFilter;
 import io.hudimor.reader.table.PartitionScheme;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.DateType;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.slice.Slices.utf8Slice;

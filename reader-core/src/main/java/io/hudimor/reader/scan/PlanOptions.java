@@ -14,11 +14,11 @@
 package io.hudimor.reader.scan;
 
 import com.google.common.collect.ImmutableMap;
+import io.airlift.units.DataSize;
 import io.hudimor.reader.index.BucketSettings;
+
 import java.util.List;
 import java.util.Map;
-
-import io.airlift.units.DataSize;
 
 /**
  * How one query wants a scan planned.

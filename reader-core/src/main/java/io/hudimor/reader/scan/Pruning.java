@@ -16,6 +16,7 @@ package io.hudimor.reader.scan;
 import io.hudimor.reader.read.TableLayout;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.List;
 
 /**

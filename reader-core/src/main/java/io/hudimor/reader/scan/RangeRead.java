@@ -13,9 +13,9 @@
  */
 package io.hudimor.reader.scan;
 
-import java.util.Optional;
-
 import io.hudimor.reader.timeline.InstantRange;
+
+import java.util.Optional;
 
 import static java.util.Locale.ENGLISH;
 

@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.scan;
 
-import io.trino.parquet.crypto.FileDecryptionProperties;
-import java.util.Optional;
-
 import io.airlift.units.DataSize;
+import io.trino.parquet.crypto.FileDecryptionProperties;
 
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The settings of a {@link HudiReader}, which no query can change.

@@ -14,6 +14,7 @@
 package io.hudimor.reader.scan;
 
 import io.trino.spi.predicate.NullableValue;
+
 import java.util.Map;
 import java.util.Set;
 

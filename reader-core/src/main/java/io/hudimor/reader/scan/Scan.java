@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.scan;
 
-import static java.util.Comparator.naturalOrder;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.plan.HudiTable;
@@ -29,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-import static java.util.Locale.ENGLISH;
+import static java.util.Comparator.naturalOrder;
 
 /**
  * What to read of a table. It travels to workers as JSON, and holds everything that its tasks share. A {@link Table} makes it.

@@ -13,14 +13,13 @@
  */
 package io.hudimor.reader.scan;
 
-import java.util.function.Supplier;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.airlift.log.Logger;
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.index.PlanMetrics;
+import io.hudimor.reader.index.PlanMetrics.Counter;
 import io.hudimor.reader.index.PlannedSlice;
 import io.hudimor.reader.index.ScanFilter;
 import io.hudimor.reader.index.SlicePruner;
@@ -38,6 +37,7 @@ import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.table.PartitionFilter;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -45,13 +45,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 import static com.google.common.base.CaseFormat.LOWER_CAMEL;
 import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-
-import io.hudimor.reader.index.PlanMetrics.Counter;
 
 /**
  * Finds the tasks of one scan, and estimates its rows. Thread-safe.

@@ -30,7 +30,9 @@ import java.util.List;
         @JsonSubTypes.Type(value = NetChangeTask.class, name = "netChange"),
 })
 public sealed interface ScanTask
-        permits ChangeTask, NetChangeTask, SliceTask
+        permits ChangeTask,
+                NetChangeTask,
+                SliceTask
 {
     /**
      * Returns the slices that the task reads: one, or those before and after a commit.

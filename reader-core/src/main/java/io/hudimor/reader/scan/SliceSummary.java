@@ -13,21 +13,21 @@
  */
 package io.hudimor.reader.scan;
 
-import com.google.common.collect.ListMultimap;
-import io.hudimor.reader.slice.DataFileName;
-import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
-import java.util.Map;
-import java.util.stream.Stream;
-import static java.util.Comparator.naturalOrder;
-
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import io.hudimor.reader.slice.DataFileName;
 import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.storage.Storage;
+import io.hudimor.reader.timeline.CommitMetadata.WrittenFile;
 import io.trino.filesystem.Location;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+
+import static java.util.Comparator.naturalOrder;
 
 /**
  * One file slice, for reports.

@@ -13,18 +13,18 @@
  */
 package io.hudimor.reader.scan;
 
-import java.io.IOException;
-import static io.hudimor.reader.error.FileErrors.unreadable;
-
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.PropertiesFile;
 import io.hudimor.reader.table.TableProperties;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
+import static io.hudimor.reader.error.FileErrors.unreadable;
 
 /**
  * A folder that may hold a table. Nothing here reads a timeline, so it also serves tables that are refused.

@@ -13,19 +13,18 @@
  */
 package io.hudimor.reader.scan;
 
-import org.apache.avro.Schema;
-import io.hudimor.reader.merge.MergeRules;
-import io.hudimor.reader.schema.AvroSchemas;
-import java.util.Optional;
-
 import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.merge.MergeRules;
 import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.AvroSchemas;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.TrinoTypes;
 import io.trino.spi.predicate.TupleDomain;
+import org.apache.avro.Schema;
 
 import java.util.List;
+import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;

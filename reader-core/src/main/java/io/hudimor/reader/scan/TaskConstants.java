@@ -13,9 +13,6 @@
  */
 package io.hudimor.reader.scan;
 
-import java.util.EnumMap;
-import java.util.Optional;
-
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.slice.FileSlice;
@@ -25,10 +22,14 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.error.FileErrors.unreadable;

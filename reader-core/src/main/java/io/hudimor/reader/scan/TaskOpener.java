@@ -13,47 +13,45 @@
  */
 package io.hudimor.reader.scan;
 
-import io.hudimor.reader.changes.NetChangeReader;
-
-import io.hudimor.reader.custom.UserClasses;
-
 import com.google.common.collect.Iterators;
 import io.hudimor.reader.changes.ChangeSequence;
-import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.read.HeldSlice;
-import io.hudimor.reader.read.ReadMetrics;
-import io.hudimor.reader.read.RowSource;
-import io.hudimor.reader.read.SliceFiles;
-import io.hudimor.reader.schema.DomainFilter;
-import io.hudimor.reader.schema.MetaColumns;
-import io.hudimor.reader.slice.FileSlice;
-import io.hudimor.reader.slice.SliceChange;
-import io.trino.spi.predicate.Domain;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.stream.Stream;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.spi.type.VarcharType.VARCHAR;
-
 import io.hudimor.reader.changes.CommitChangeReader;
+import io.hudimor.reader.changes.NetChangeReader;
+import io.hudimor.reader.custom.UserClasses;
+import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.index.RecordKeys;
 import io.hudimor.reader.read.ChangeScan;
+import io.hudimor.reader.read.HeldSlice;
+import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadOptions;
+import io.hudimor.reader.read.RowSource;
+import io.hudimor.reader.read.SliceFiles;
 import io.hudimor.reader.read.SliceReader;
 import io.hudimor.reader.read.SliceReaders;
 import io.hudimor.reader.read.SliceScan;
 import io.hudimor.reader.read.TableLayout;
+import io.hudimor.reader.schema.DomainFilter;
+import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
+import io.hudimor.reader.slice.SliceChange;
 import io.hudimor.reader.storage.Storage;
 import io.hudimor.reader.table.PartitionFilter;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
  * Turns a task, and the columns and filters of its query, into the reader that gives its rows.

@@ -13,14 +13,13 @@
  */
 package io.hudimor.reader.scan;
 
-import io.hudimor.reader.format.RowBatch;
-import io.hudimor.reader.schema.DomainFilter;
-
 import com.google.common.collect.Maps;
+import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.read.ReadMetrics;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadMetrics.Phase;
 import io.hudimor.reader.read.RowSource;
+import io.hudimor.reader.schema.DomainFilter;
 import io.hudimor.reader.schema.PageMapping;
 import io.hudimor.reader.storage.Storage;
 import io.trino.spi.connector.SourcePage;

@@ -13,9 +13,8 @@
  */
 package io.hudimor.reader.scan;
 
-import io.hudimor.reader.format.FormatOptions;
-
 import com.google.common.base.Suppliers;
+import io.hudimor.reader.format.FormatOptions;
 import io.hudimor.reader.index.IndexServices;
 import io.hudimor.reader.plan.TableLoader;
 import io.hudimor.reader.timeline.HeldFiles;

@@ -13,6 +13,7 @@
  */
 package io.hudimor.reader.scan;
 
+import io.hudimor.reader.schema.HudiType.Timestamp;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
@@ -21,14 +22,14 @@ import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.Type;
+
 import java.util.List;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
-
-import io.hudimor.reader.schema.HudiType.Timestamp;
 
 /**
  * Turns conditions on a {@code timestamp with time zone} into those on the same time in UTC, which is what files, statistics and folders hold.

@@ -13,12 +13,11 @@
  */
 package io.hudimor.reader.schema;
 
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.IntArrayBlock;
 import io.trino.spi.block.LongArrayBlock;
-
-import io.trino.spi.Page;
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 

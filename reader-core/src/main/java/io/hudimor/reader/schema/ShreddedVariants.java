@@ -15,37 +15,14 @@ package io.hudimor.reader.schema;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
-import io.trino.spi.TrinoException;
-import io.trino.spi.block.Block;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.LongFunction;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.airlift.slice.Slices.utf8Slice;
-import static io.hudimor.reader.error.FileErrors.undecodable;
-import static io.hudimor.reader.error.FileErrors.unsupported;
-import static io.hudimor.reader.schema.TrinoTypes.storedType;
-import static io.trino.spi.block.RowBlock.getRowFieldsFromBlock;
-import static io.trino.spi.type.BigintType.BIGINT;
-import static io.trino.spi.type.IntegerType.INTEGER;
-import static io.trino.spi.type.RealType.REAL;
-import static io.trino.spi.type.VarbinaryType.VARBINARY;
-import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.util.Locale.ENGLISH;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import io.hudimor.reader.schema.HudiType.Decimal;
 import io.hudimor.reader.schema.HudiType.ListOf;
 import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.HudiType.Timestamp;
 import io.hudimor.reader.schema.HudiType.Timestamp.Zone;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlRow;
 import io.trino.spi.block.VariantBlockBuilder;
 import io.trino.spi.type.ArrayType;
@@ -57,8 +34,31 @@ import io.trino.spi.type.RowType;
 import io.trino.spi.variant.Header.BasicType;
 import io.trino.spi.variant.Metadata;
 import io.trino.spi.variant.Variant;
+import org.jspecify.annotations.Nullable;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.hudimor.reader.error.FileErrors.undecodable;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+import static io.hudimor.reader.schema.TrinoTypes.storedType;
+import static io.trino.spi.block.RowBlock.getRowFieldsFromBlock;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * Puts shredded variants together, by Parquet's specification. At each level a value is in {@code typed_value} if it has that column's type, and otherwise in {@code value}.

@@ -38,7 +38,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.hudimor.reader.error.FileErrors.unsupported;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INCOMPATIBLE_SCHEMA;
 import static io.hudimor.reader.schema.NestedBlocks.validity;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;

@@ -17,9 +17,11 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 /**

@@ -14,7 +14,6 @@
 package io.hudimor.reader.table;
 
 import com.google.common.base.CharMatcher;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.hudimor.reader.schema.HudiType;

@@ -18,8 +18,10 @@ import io.hudimor.reader.schema.ScanColumn;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
+
 import java.util.List;
 import java.util.function.Predicate;
+
 import static io.airlift.slice.Slices.utf8Slice;
 
 /**

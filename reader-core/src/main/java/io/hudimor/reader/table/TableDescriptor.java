@@ -14,7 +14,6 @@
 package io.hudimor.reader.table;
 
 import com.google.common.collect.ImmutableMap;
-
 import io.hudimor.reader.schema.SchemaHistory;
 
 import java.util.Optional;

@@ -13,18 +13,19 @@
  */
 package io.hudimor.reader.table;
 
-import io.hudimor.reader.schema.HudiType;
-import io.hudimor.reader.schema.HudiType.Scalar;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.table.TimePattern.Period;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.Type;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -38,11 +39,10 @@ import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static java.lang.Math.ceilDiv;
 import static java.lang.Math.min;
-
-import io.hudimor.reader.table.TimePattern.Period;
 
 /**
  * The range of a column's values that each folder of a timestamp key generator stands for. Writers often store neither the pattern, the zone nor the unit,

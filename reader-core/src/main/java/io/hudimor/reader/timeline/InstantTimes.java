@@ -14,15 +14,14 @@
 package io.hudimor.reader.timeline;
 
 import com.google.common.base.Strings;
-import java.time.DateTimeException;
-import java.time.LocalDateTime;
-import java.util.Optional;
-
 import com.google.common.collect.Comparators;
 
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**

@@ -13,42 +13,38 @@
  */
 package io.hudimor.reader.format;
 
-import io.trino.spi.block.BlockBuilder;
-
-import io.trino.spi.variant.Variant;
-import io.trino.parquet.crypto.DecryptionKeyRetriever;
-import io.trino.parquet.crypto.FileDecryptionProperties;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
-import io.trino.spi.block.Block;
-import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.type.VariantType;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.trino.spi.predicate.Domain;
-import java.util.Collections;
-
 import io.airlift.slice.Slice;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType.ListOf;
 import io.hudimor.reader.schema.HudiType.Scalar;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.storage.FileBytes;
+import io.trino.parquet.crypto.DecryptionKeyRetriever;
+import io.trino.parquet.crypto.FileDecryptionProperties;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.VariantType;
+import io.trino.spi.variant.Variant;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
@@ -58,6 +54,7 @@ import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_FILE;
 import static io.hudimor.reader.testing.Refusals.assertRefused;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -19,15 +19,24 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multiset;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.error.HudiErrorCode;
+import io.hudimor.reader.format.ColumnarFile.RowGroup;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.HudiType.Scalar;
+import io.hudimor.reader.schema.HudiType.Struct;
 import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.testing.CorpusFiles;
+import io.hudimor.reader.testing.HandmadeSlice;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
+import org.junit.jupiter.api.Test;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -36,25 +45,15 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
+
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_FILE;
 import static io.hudimor.reader.schema.TrinoTypes.opaquePart;
+import static io.hudimor.reader.testing.Refusals.assertRefused;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.lang.Math.min;
 import static org.assertj.core.api.Assertions.assertThat;
-
-import io.hudimor.reader.format.ColumnarFile.RowGroup;
-import io.hudimor.reader.schema.Field;
-import io.hudimor.reader.schema.HudiType.Scalar;
-import io.hudimor.reader.schema.HudiType.Struct;
-import io.hudimor.reader.testing.HandmadeSlice;
-import io.hudimor.reader.testing.CorpusFiles;
-
-import java.nio.file.Files;
-
-import static io.hudimor.reader.testing.Refusals.assertRefused;
 
 /**
  * The corpus has the Lance files that Hudi wrote. These handmade ones, from {@code files/write_files.py}, have what those lack.

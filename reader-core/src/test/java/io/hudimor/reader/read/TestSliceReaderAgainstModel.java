@@ -13,19 +13,17 @@
  */
 package io.hudimor.reader.read;
 
-import io.airlift.units.DataSize;
-import io.hudimor.reader.merge.SpillSpace;
-import io.hudimor.reader.slice.FileSlice;
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
-
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import io.airlift.units.DataSize;
+import io.hudimor.reader.merge.SpillSpace;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.schema.ScanColumn;
+import io.hudimor.reader.slice.FileSlice;
 import io.hudimor.reader.testing.HandmadeSlice;
 import io.hudimor.reader.timeline.VisibleInstants;
 import io.trino.spi.predicate.Domain;
@@ -48,6 +46,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.schema.TrinoTypes.trinoType;
 import static io.hudimor.reader.testing.HandmadeSlice.KEY;

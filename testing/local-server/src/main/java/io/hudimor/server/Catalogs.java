@@ -13,9 +13,6 @@
  */
 package io.hudimor.server;
 
-import java.util.Map;
-import java.util.regex.Matcher;
-
 import com.google.common.collect.ImmutableList;
 
 import java.io.IOException;
@@ -24,7 +21,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;

@@ -17,16 +17,17 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+
 import static io.hudimor.reader.error.FileErrors.unreadable;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
  * Follows symbolic links to table folders, which Trino's local file system neither lists nor lists the files of.

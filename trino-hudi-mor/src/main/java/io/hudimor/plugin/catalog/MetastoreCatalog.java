@@ -13,43 +13,41 @@
  */
 package io.hudimor.plugin.catalog;
 
-import static io.trino.metastore.Partitions.toPartitionValues;
-import static io.trino.plugin.hive.HiveTimestampPrecision.NANOSECONDS;
-import static io.trino.plugin.hive.util.HiveTypeUtil.getType;
-import static io.trino.plugin.hive.ViewReaderUtil.isTrinoView;
-import io.trino.metastore.Column;
-import io.trino.metastore.Partition;
-import io.trino.spi.NodeVersion;
-import io.trino.spi.type.TypeManager;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Lists;
-import io.hudimor.plugin.catalog.MetastoreObjects;
-import io.trino.filesystem.Location;
-import io.trino.spi.connector.TableNotFoundException;
-import io.trino.spi.predicate.TupleDomain;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
-import static java.util.Locale.ENGLISH;
-
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import io.trino.filesystem.Location;
+import io.trino.metastore.Column;
 import io.trino.metastore.HiveMetastore;
 import io.trino.metastore.HiveMetastoreFactory;
+import io.trino.metastore.Partition;
 import io.trino.metastore.Table;
 import io.trino.metastore.TableInfo;
+import io.trino.spi.NodeVersion;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.TypeManager;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static io.trino.metastore.Partitions.toPartitionValues;
+import static io.trino.plugin.hive.HiveTimestampPrecision.NANOSECONDS;
 import static io.trino.plugin.hive.ViewReaderUtil.isSomeKindOfAView;
+import static io.trino.plugin.hive.ViewReaderUtil.isTrinoView;
+import static io.trino.plugin.hive.util.HiveTypeUtil.getType;
 import static io.trino.plugin.hive.util.HiveUtil.isHiveSystemSchema;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
+import static java.util.Locale.ENGLISH;
 
 /**
  * The tables of a Thrift, Glue or file metastore, which other kinds of table may share.

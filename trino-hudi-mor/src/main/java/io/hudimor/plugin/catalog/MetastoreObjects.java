@@ -13,14 +13,14 @@
  */
 package io.hudimor.plugin.catalog;
 
-import io.trino.spi.TrinoException;
-import io.trino.spi.connector.SchemaTableName;
-import java.util.Optional;
-
 import io.trino.metastore.Database;
 import io.trino.metastore.HiveMetastore;
 import io.trino.plugin.hive.TrinoViewHiveMetastore;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.security.TrinoPrincipal;
+
+import java.util.Optional;
 
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 

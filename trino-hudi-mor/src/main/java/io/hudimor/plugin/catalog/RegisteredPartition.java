@@ -14,6 +14,7 @@
 package io.hudimor.plugin.catalog;
 
 import com.google.common.collect.ImmutableList;
+
 import java.util.List;
 
 /**

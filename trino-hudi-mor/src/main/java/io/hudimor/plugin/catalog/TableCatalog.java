@@ -14,15 +14,13 @@
 package io.hudimor.plugin.catalog;
 
 import com.google.common.collect.ImmutableList;
-import io.hudimor.plugin.catalog.MetastoreObjects;
-import java.util.function.Predicate;
-
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Where the tables are. Everything else about a table comes from its own files.

@@ -13,8 +13,6 @@
  */
 package io.hudimor.plugin.catalog;
 
-import java.nio.file.Path;
-
 import com.google.inject.Binder;
 import com.google.inject.Provider;
 import com.google.inject.multibindings.Multibinder;
@@ -23,6 +21,7 @@ import io.trino.plugin.hive.HideDeltaLakeTables;
 import io.trino.plugin.hive.metastore.HiveMetastoreModule;
 import io.trino.spi.procedure.Procedure;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 

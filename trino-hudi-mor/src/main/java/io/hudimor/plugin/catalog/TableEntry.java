@@ -13,9 +13,9 @@
  */
 package io.hudimor.plugin.catalog;
 
-import io.trino.metastore.Table;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
+import io.trino.metastore.Table;
 import io.trino.spi.connector.SchemaTableName;
 
 import java.util.Map;

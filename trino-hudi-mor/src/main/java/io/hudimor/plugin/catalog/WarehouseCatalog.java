@@ -13,8 +13,6 @@
  */
 package io.hudimor.plugin.catalog;
 
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
@@ -30,6 +28,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_TABLE;
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;

@@ -13,20 +13,21 @@
  */
 package io.hudimor.plugin.metastorecolumns;
 
-import static io.trino.metastore.Partitions.unescapePathName;
 import com.google.common.collect.ImmutableList;
-import io.trino.spi.connector.ConnectorSession;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-
 import io.hudimor.plugin.catalog.RegisteredColumn;
 import io.hudimor.plugin.catalog.RegisteredPartition;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.scan.TableColumn;
 import io.hudimor.reader.scan.TableSchema;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+import static io.trino.metastore.Partitions.unescapePathName;
 
 /**
  * Finds where a query that was written for a metastore's entry could give another answer on the table's own columns.

@@ -13,20 +13,21 @@
  */
 package io.hudimor.plugin.metastorecolumns;
 
-import static io.trino.plugin.hive.util.HiveUtil.parsePartitionValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import io.hudimor.plugin.catalog.RegisteredColumn;
+import io.hudimor.reader.scan.TableColumn;
+import io.hudimor.reader.scan.TableSchema;
 import io.trino.spi.predicate.NullableValue;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Locale.ENGLISH;
 
-import io.hudimor.plugin.catalog.RegisteredColumn;
-import io.hudimor.reader.scan.TableColumn;
-import io.hudimor.reader.scan.TableSchema;
+import static io.trino.plugin.hive.util.HiveUtil.parsePartitionValue;
+import static java.util.Locale.ENGLISH;
 
 /**
  * Turns the columns of a metastore's entry into columns of a scan. One that the table has in the same type is the table's own, and prunes as that does.

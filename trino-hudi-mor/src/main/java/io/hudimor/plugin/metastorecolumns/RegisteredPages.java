@@ -13,13 +13,14 @@
  */
 package io.hudimor.plugin.metastorecolumns;
 
-import java.util.List;
-import static java.util.Locale.ENGLISH;
-import static java.util.Objects.requireNonNull;
-
 import io.hudimor.reader.scan.ColumnMapping;
 import io.hudimor.reader.scan.Scan;
 import io.hudimor.reader.scan.TableColumn;
+
+import java.util.List;
+
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Makes the pages of a metastore's columns from those of the table's.

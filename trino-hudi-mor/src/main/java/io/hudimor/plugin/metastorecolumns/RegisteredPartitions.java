@@ -16,25 +16,26 @@ package io.hudimor.plugin.metastorecolumns;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.airlift.slice.Slices;
-import io.trino.spi.TrinoException;
-import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.predicate.Domain;
-import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.predicate.ValueSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
-import static io.trino.spi.type.VarcharType.VARCHAR;
-
 import io.hudimor.plugin.catalog.RegisteredPartition;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.TableColumn;
 import io.hudimor.reader.scan.VirtualColumn;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.predicate.ValueSet;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
  * The partitions of a metastore's entry that a scan's filters allow. A folder that the metastore lacks has no values, and is not read.

@@ -13,12 +13,10 @@
  */
 package io.hudimor.plugin.report;
 
-import com.google.common.collect.Lists;
-
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.hudimor.reader.scan.SliceSummary;
 import io.trino.filesystem.Location;
-import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.Type;

@@ -13,20 +13,18 @@
  */
 package io.hudimor.plugin.report;
 
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
 import io.hudimor.plugin.NamingConfig;
-
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.metastorecolumns.EntryDifferences;
 import io.hudimor.reader.finding.Finding;
 import io.hudimor.reader.finding.FindingStatus;
-import java.util.Optional;
-
-import com.google.common.collect.ImmutableList;
-import com.google.inject.Inject;
 import io.hudimor.reader.scan.HudiReader;
 import io.trino.spi.connector.ColumnMetadata;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;

@@ -13,20 +13,17 @@
  */
 package io.hudimor.plugin.report;
 
-import com.google.common.collect.Lists;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Lists;
 import io.hudimor.reader.scan.SliceSummary;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.DoubleType;
+import org.jspecify.annotations.Nullable;
 
-import java.util.Collection;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.BigintType.BIGINT;

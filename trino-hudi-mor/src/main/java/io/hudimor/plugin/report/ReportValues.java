@@ -15,15 +15,15 @@ package io.hudimor.plugin.report;
 
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
  * Values in the forms that the rows of a system table take.

@@ -13,20 +13,17 @@
  */
 package io.hudimor.plugin.report;
 
-import java.time.ZoneId;
-import java.util.function.Predicate;
-
-import io.hudimor.reader.scan.PlanOptions;
-
 import io.hudimor.plugin.catalog.TableEntry;
+import io.hudimor.reader.scan.PlanOptions;
 import io.hudimor.reader.scan.Table;
 import io.hudimor.reader.scan.TableFolder;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.InMemoryRecordSet;
 
+import java.time.ZoneId;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 

@@ -13,23 +13,22 @@
  */
 package io.hudimor.plugin.report;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.scan.InstantSummary;
 import io.hudimor.reader.scan.Table;
+import io.trino.spi.connector.ColumnMetadata;
+
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
-
-import com.google.common.collect.ImmutableList;
-import io.trino.spi.connector.ColumnMetadata;
-
-import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 final class TimelineReport

@@ -14,11 +14,22 @@
 package io.hudimor.reader.format.lance;
 
 import com.google.common.collect.Lists;
+import io.hudimor.reader.format.lance.FlatBuffers.Spans;
+import io.hudimor.reader.schema.HudiType;
+import io.hudimor.reader.schema.HudiType.ListOf;
+import io.hudimor.reader.schema.HudiType.Struct;
+import io.hudimor.reader.schema.HudiType.Vector;
 import io.hudimor.reader.storage.FileBytes;
+import io.trino.spi.block.ArrayBlock;
+import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.RowBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.Type;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.hudimor.reader.error.FileErrors.overLimit;
@@ -36,18 +48,6 @@ import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.lang.Math.multiplyExact;
 import static java.lang.Math.toIntExact;
-
-import io.hudimor.reader.format.lance.FlatBuffers.Spans;
-import io.hudimor.reader.schema.HudiType;
-import io.hudimor.reader.schema.HudiType.ListOf;
-import io.hudimor.reader.schema.HudiType.Struct;
-import io.hudimor.reader.schema.HudiType.Vector;
-import io.trino.spi.block.ArrayBlock;
-import io.trino.spi.block.Bitmap;
-import io.trino.spi.block.DictionaryBlock;
-import io.trino.spi.block.RowBlock;
-import io.trino.spi.block.VariableWidthBlock;
-import io.trino.spi.block.ValueBlock;
 
 /**
  * Turns any range of a field's values into a block. Thread-safe.

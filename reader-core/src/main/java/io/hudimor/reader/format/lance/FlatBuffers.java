@@ -15,27 +15,28 @@ package io.hudimor.reader.format.lance;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
-import io.hudimor.reader.storage.FileBytes;
-import io.trino.spi.block.Block;
-import io.trino.spi.type.Type;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Optional;
-import static com.google.common.base.Preconditions.checkArgument;
-import static io.hudimor.reader.error.FileErrors.overLimit;
-import static io.hudimor.reader.error.FileErrors.unsupported;
-import static java.lang.Math.ceilDiv;
-import static java.lang.Math.multiplyExact;
-
 import io.hudimor.reader.format.lance.Encoding.Ends;
 import io.hudimor.reader.format.lance.Encoding.Flat;
+import io.hudimor.reader.storage.FileBytes;
 import io.trino.spi.block.Bitmap;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.Int128ArrayBlock;
 import io.trino.spi.block.IntArrayBlock;
 import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.type.BooleanType;
 import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.Type;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+import static java.lang.Math.ceilDiv;
+import static java.lang.Math.multiplyExact;
 
 /**
  * Reads ranges of flat buffers, each in one request. A range is checked against its buffer before anything is allocated.

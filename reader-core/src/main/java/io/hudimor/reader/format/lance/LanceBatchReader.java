@@ -13,7 +13,15 @@
  */
 package io.hudimor.reader.format.lance;
 
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile.RowGroup;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.format.RowBatch;
+import io.hudimor.reader.schema.LazyPage;
+import io.hudimor.reader.storage.NodeMemory;
 import io.trino.spi.block.Block;
+import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -24,19 +32,12 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
-
-import io.hudimor.reader.format.BatchReader;
-import io.hudimor.reader.format.ColumnarFile.RowGroup;
-import io.hudimor.reader.format.FormatOptions;
-import io.hudimor.reader.format.RowBatch;
-import io.hudimor.reader.schema.LazyPage;
-import io.hudimor.reader.storage.NodeMemory;
 
 /**
  * Reads each column a row group at a time, when a page first needs it. The first column goes alone, as it is often for a filter that leaves no row wanted.

@@ -13,18 +13,8 @@
  */
 package io.hudimor.reader.format.lance;
 
-import static java.lang.Integer.parseInt;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.ListIterator;
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.hudimor.reader.error.FileErrors.overLimit;
-import static io.hudimor.reader.error.FileErrors.unsupported;
-import static io.trino.spi.type.RealType.REAL;
-
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.HudiType.Decimal;
@@ -37,7 +27,17 @@ import io.hudimor.reader.schema.HudiType.Timestamp.Zone;
 import io.hudimor.reader.schema.HudiType.Vector;
 import io.trino.spi.type.DoubleType;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ListIterator;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.hudimor.reader.error.FileErrors.overLimit;
+import static io.hudimor.reader.error.FileErrors.unsupported;
+import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TinyintType.TINYINT;
+import static java.lang.Integer.parseInt;
 
 /**
  * A field of a Lance file. Each field has a column, even a list or a struct, and the columns are numbered depth first.

@@ -17,6 +17,13 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceUtf8;
+import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile;
+import io.hudimor.reader.format.FileFormat;
+import io.hudimor.reader.format.FormatOptions;
+import io.hudimor.reader.hfile.KeyBloomFilter;
+import io.hudimor.reader.schema.Field;
+import io.hudimor.reader.schema.HudiType;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.storage.FileBytes;
 import io.trino.spi.block.Block;
@@ -24,10 +31,12 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.FileErrors.undecodable;
@@ -36,14 +45,6 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.lang.Math.clamp;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
-
-import io.hudimor.reader.format.BatchReader;
-import io.hudimor.reader.format.ColumnarFile;
-import io.hudimor.reader.format.FileFormat;
-import io.hudimor.reader.format.FormatOptions;
-import io.hudimor.reader.hfile.KeyBloomFilter;
-import io.hudimor.reader.schema.Field;
-import io.hudimor.reader.schema.HudiType;
 
 /**
  * A Lance file. It has no row groups of its own and any of its rows can be read alone, so it is divided into equal ranges of rows.

@@ -16,8 +16,10 @@ package io.hudimor.reader.format.lance;
 import io.airlift.slice.Slice;
 import io.airlift.units.DataSize;
 import io.hudimor.reader.storage.FileBytes;
+
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.error.FileErrors.overLimit;

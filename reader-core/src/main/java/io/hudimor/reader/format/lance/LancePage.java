@@ -14,16 +14,17 @@
 package io.hudimor.reader.format.lance;
 
 import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.format.lance.Encoding.Ends;
+import io.hudimor.reader.format.lance.Encoding.Flat;
 import io.hudimor.reader.storage.FileBytes;
+
 import java.util.ArrayList;
 import java.util.List;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static java.lang.Math.addExact;
-
-import io.hudimor.reader.format.lance.Encoding.Ends;
-import io.hudimor.reader.format.lance.Encoding.Flat;
 
 /**
  * A run of a column's values.

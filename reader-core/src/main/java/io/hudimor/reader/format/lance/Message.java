@@ -13,15 +13,16 @@
  */
 package io.hudimor.reader.format.lance;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Consumer;
-import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.WireFormat;
+import static com.google.common.base.Preconditions.checkArgument;
 
 /**
  * A protobuf message whose fields are parsed when they are asked for, so that it takes no more memory than its bytes. An absent field has its default.

@@ -19,23 +19,24 @@ import io.trino.parquet.DataPage;
 import io.trino.parquet.DataPageV1;
 import io.trino.parquet.DataPageV2;
 import io.trino.parquet.DictionaryPage;
+import io.trino.parquet.Page;
 import io.trino.parquet.ParquetEncoding;
 import io.trino.parquet.reader.SimpleSliceInputStream;
 import io.trino.parquet.reader.decoders.RleBitPackingHybridDecoder;
 import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
-import java.util.Arrays;
-import java.util.Iterator;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.Iterator;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static java.lang.Math.addExact;
 import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
-
-import io.trino.parquet.Page;
 
 /**
  * Decodes chosen rows of one chunk of a top-level primitive column. A page that has none of them is not decompressed.

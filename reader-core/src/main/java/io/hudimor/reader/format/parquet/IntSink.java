@@ -15,8 +15,10 @@ package io.hudimor.reader.format.parquet;
 
 import io.trino.spi.block.Block;
 import io.trino.spi.block.IntArrayBlock;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
+import java.util.Optional;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.wrappedBuffer;

@@ -13,8 +13,6 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import io.trino.orc.RowGroup;
-
 import com.google.common.math.LongMath;
 import io.airlift.slice.Slice;
 import io.hudimor.reader.format.BatchReader;
@@ -26,6 +24,7 @@ import io.hudimor.reader.schema.HudiType.Timestamp;
 import io.hudimor.reader.schema.HybridCalendar;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.schema.ValueCorrection;
+import io.trino.orc.RowGroup;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;

@@ -14,23 +14,24 @@
 package io.hudimor.reader.format.parquet;
 
 import com.google.common.base.Suppliers;
-import io.airlift.slice.Slice;
-import io.hudimor.reader.format.TextCopier;
-import io.trino.parquet.ParquetCompressionUtils;
-import io.trino.parquet.ParquetDataSourceId;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.function.Supplier;
-import java.util.zip.CRC32;
-import static com.google.common.base.Preconditions.checkArgument;
-import static io.airlift.slice.SizeOf.sizeOf;
-import static io.airlift.slice.Slices.wrappedBuffer;
-
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.deflate.DeflateNativeDecompressor;
 import io.airlift.compress.v3.snappy.SnappyDecompressor;
 import io.airlift.compress.v3.zstd.ZstdDecompressor;
+import io.airlift.slice.Slice;
+import io.hudimor.reader.format.TextCopier;
+import io.trino.parquet.ParquetCompressionUtils;
+import io.trino.parquet.ParquetDataSourceId;
 import org.apache.parquet.format.CompressionCodec;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Supplier;
+import java.util.zip.CRC32;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.SizeOf.sizeOf;
+import static io.airlift.slice.Slices.wrappedBuffer;
 
 /**
  * Decompresses the pages of one column into one buffer. Gzip, which is Hudi's default, goes to libdeflate, which is much faster at it than the JDK.

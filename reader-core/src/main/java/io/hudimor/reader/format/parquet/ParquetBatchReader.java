@@ -13,43 +13,44 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import io.trino.parquet.metadata.ColumnChunkMetadata;
-import java.util.HashMap;
-
-import io.trino.parquet.crypto.FileDecryptionContext;
-
-import org.apache.parquet.internal.filter2.columnindex.RowRanges;
-import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
-import org.apache.parquet.filter2.predicate.FilterPredicate;
-import org.apache.parquet.filter2.compat.FilterCompat;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.LibraryPage;
 import io.hudimor.reader.format.RowBatch;
 import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.parquet.Column;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetDataSource;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.PrimitiveField;
+import io.trino.parquet.crypto.FileDecryptionContext;
+import io.trino.parquet.metadata.ColumnChunkMetadata;
 import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ChunkedInputStream;
 import io.trino.parquet.reader.ParquetReader;
 import io.trino.parquet.reader.RowGroupInfo;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.filter2.compat.FilterCompat;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
+import org.apache.parquet.internal.filter2.columnindex.RowRanges;
+import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
-import org.joda.time.DateTimeZone;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.hudimor.reader.error.FileErrors.undecodable;
@@ -58,8 +59,6 @@ import static java.lang.Math.clamp;
 import static java.lang.Math.min;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
-
-import io.trino.parquet.Column;
 
 /**
  * Reads some row groups of a Parquet file. Flat columns are decoded here, and the others by Trino's reader.

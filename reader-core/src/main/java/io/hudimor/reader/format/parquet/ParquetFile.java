@@ -13,20 +13,11 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import io.trino.parquet.metadata.HiddenColumnChunkMetadata;
-
-import java.util.OptionalLong;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
-import static java.lang.Math.max;
-import static java.lang.Math.min;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.RangeSet;
 import io.airlift.slice.Slice;
-import io.trino.parquet.ParquetReaderUtils;
 import io.airlift.slice.Slices;
 import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
@@ -36,16 +27,17 @@ import io.hudimor.reader.hfile.KeyBloomFilter;
 import io.hudimor.reader.schema.DisputedUnit;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.HudiType;
-import io.hudimor.reader.schema.MetaColumns;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.storage.FileBytes;
 import io.trino.orc.RowGroup;
 import io.trino.parquet.Column;
 import io.trino.parquet.ParquetDataSource;
 import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.ParquetReaderUtils;
 import io.trino.parquet.PrimitiveField;
 import io.trino.parquet.metadata.BlockMetadata;
 import io.trino.parquet.metadata.ColumnChunkMetadata;
+import io.trino.parquet.metadata.HiddenColumnChunkMetadata;
 import io.trino.parquet.metadata.ParquetMetadata;
 import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ParquetReader;
@@ -55,6 +47,8 @@ import io.trino.spi.predicate.TupleDomain;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.LongStatistics;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.PrimitiveColumnIO;
@@ -68,10 +62,10 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -84,7 +78,8 @@ import static io.trino.parquet.ParquetTypeUtils.constructField;
 import static io.trino.parquet.ParquetTypeUtils.getColumnIO;
 import static io.trino.parquet.ParquetTypeUtils.lookupColumnByName;
 import static io.trino.parquet.predicate.PredicateUtils.getFilteredRowGroups;
-import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 
 public final class ParquetFile

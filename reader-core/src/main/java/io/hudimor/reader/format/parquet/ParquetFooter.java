@@ -13,10 +13,6 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import static io.hudimor.reader.error.FileErrors.undecryptable;
-import io.trino.parquet.reader.MetadataReader;
-import io.trino.parquet.crypto.FileDecryptionProperties;
-
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -25,7 +21,9 @@ import io.airlift.slice.Slice;
 import io.hudimor.reader.storage.FileBytes;
 import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.crypto.FileDecryptionProperties;
 import io.trino.parquet.metadata.ParquetMetadata;
+import io.trino.parquet.reader.MetadataReader;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -46,6 +44,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static io.hudimor.reader.error.FileErrors.corrupt;
 import static io.hudimor.reader.error.FileErrors.overLimit;
 import static io.hudimor.reader.error.FileErrors.undecodable;
+import static io.hudimor.reader.error.FileErrors.undecryptable;
 import static io.hudimor.reader.error.FileErrors.unsupported;
 import static java.lang.Math.clamp;
 import static java.lang.Math.toIntExact;

@@ -17,9 +17,11 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.schema.LazyPage;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+
 import static io.hudimor.reader.error.FileErrors.undecodable;
 
 /**

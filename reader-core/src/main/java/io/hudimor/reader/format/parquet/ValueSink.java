@@ -13,18 +13,20 @@
  */
 package io.hudimor.reader.format.parquet;
 
-import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.DateType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Optional;
-import org.apache.parquet.schema.PrimitiveType;
-import org.jspecify.annotations.Nullable;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.IntegerType.INTEGER;
@@ -34,7 +36,9 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
  * Builds the blocks of one column chunk from plain values and dictionary ids. It sees only the values that are present, and makes room for the nulls at the end.
  */
 abstract sealed class ValueSink
-        permits IntSink, LongSink, TextSink
+        permits IntSink,
+                LongSink,
+                TextSink
 {
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);

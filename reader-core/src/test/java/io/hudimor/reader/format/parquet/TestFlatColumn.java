@@ -27,6 +27,7 @@ import io.hudimor.reader.hfile.HFileBlockCache;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.schema.ScanColumn;
 import io.hudimor.reader.storage.FileBytes;
+import io.trino.parquet.Column;
 import io.trino.parquet.ParquetDataSource;
 import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.ParquetReaderOptions;
@@ -56,6 +57,12 @@ import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.schema.MessageType;
+import org.joda.time.DateTimeZone;
+import org.junit.jupiter.api.Test;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,10 +74,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.parquet.io.MessageColumnIO;
-import org.apache.parquet.schema.MessageType;
-import org.joda.time.DateTimeZone;
-import org.junit.jupiter.api.Test;
+
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.trino.memory.context.AggregatedMemoryContext.newSimpleAggregatedMemoryContext;
@@ -88,9 +92,6 @@ import static java.lang.Math.floorMod;
 import static java.lang.Math.min;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.trino.parquet.Column;
-import org.apache.parquet.format.CompressionCodec;
 
 /**
  * Compares the connector's own decoding with Trino's, on random files from Trino's writer. The corpus has the files of Hudi's writers.
