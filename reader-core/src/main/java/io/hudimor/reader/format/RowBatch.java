@@ -14,6 +14,7 @@
 package io.hudimor.reader.format;
 
 import io.hudimor.reader.schema.DomainFilter;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
@@ -49,6 +50,18 @@ public final class RowBatch
 
     public SourcePage page()
     {
+        return page;
+    }
+
+    /**
+     * Loads all columns of a page that is to be kept. One that is a small view of larger blocks is copied.
+     */
+    public static Page loadToKeep(SourcePage rows)
+    {
+        Page page = rows.getPage();
+        if (page.getRetainedSizeInBytes() > 2 * page.getSizeInBytes()) {
+            page.compact();
+        }
         return page;
     }
 

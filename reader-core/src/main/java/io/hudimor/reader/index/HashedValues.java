@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -69,8 +70,11 @@ record HashedValues(List<List<String>> combinations)
             }
         }
         ImmutableList.Builder<List<String>> combinations = ImmutableList.builder();
+        List<String> inKeyOrder = format.fields().stream().filter(hashFields::contains).toList();
         for (List<String> values : Sets.cartesianProduct(hashed)) {
             combinations.add(ImmutableList.copyOf(values));
+            // Early releases of Hudi hash the fields in the order of the setting, and later ones in that of the key.
+            combinations.add(hashFields.stream().map(field -> values.get(inKeyOrder.indexOf(field))).collect(toImmutableList()));
             // If a key has the form field:value and no other field, Hudi 1.x hashes all of it.
             format.onlyFieldPrefix().ifPresent(prefix -> combinations.add(ImmutableList.of(prefix + values.getFirst())));
         }

@@ -103,7 +103,7 @@ record IndexTrust(MetadataTable metadata, TableLayout table, ActiveWrites writes
                 metadata.declaredIndexes().stream().filter(name -> name.startsWith(SecondaryIndex.PREFIX)).count() > 1
                         || mergeRule().orElseThrow().fill() != MergeRule.Fill.NONE);
         if (faulty || table.descriptor().schemaHistory().isPresent()) {
-            return Optional.of("Hudi does not keep it right beside another secondary index, partial updates or schema-on-read. Drop it");
+            return Optional.of("Hudi does not keep it right beside another secondary index, partial updates or schema-on-read. Drop all secondary indexes, as any may be stale, before you create a new one");
         }
         if (!metadata.has(RecordIndex.NAME)) {
             return Optional.of("it gives keys, and there is no usable record index to find them by. Build one");

@@ -15,6 +15,8 @@ package io.hudimor.reader.merge;
 
 import java.util.BitSet;
 
+import static io.airlift.slice.SizeOf.sizeOf;
+
 /**
  * A batch of log records or base rows, cut down to what decides a merge.
  */
@@ -51,6 +53,11 @@ public final class Changes
         for (int index = 0; index < count; index++) {
             baseRows.set((int) keys.number(index));
         }
+    }
+
+    long retainedBytes()
+    {
+        return sizeOf(rows) + sizeOf(flags) + keys.retainedBytes() + orderings.retainedBytes();
     }
 
     public int count()

@@ -112,6 +112,8 @@ final class HashSpiller<B>
             }
             contents.writeHeld(this::streamOf);
             contents = newContents.get();
+            // Asking for no memory gives the node all of it back.
+            boolean _ = nodeHasRoom.test(0);
         }
     }
 

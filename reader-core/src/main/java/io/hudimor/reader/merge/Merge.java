@@ -19,10 +19,10 @@ import java.util.function.LongPredicate;
 import static java.util.Objects.requireNonNull;
 
 /**
- * One slice's merge: all log records, then the base rows, then {@link #finishSome} until it is done.
+ * One slice's merge, from nothing.
  */
 public final class Merge
-        implements AutoCloseable
+        implements MergeSink
 {
     private final Resolution.Builder resolution;
     private final ChangeEncoder encoder;
@@ -52,30 +52,32 @@ public final class Merge
                 spill);
     }
 
+    @Override
     public void addLogRecords(Changes records)
     {
         survivors.add(HashSpiller.Input.FIRST, records);
     }
 
+    @Override
     public boolean needsBaseRows()
     {
         return survivors.needsSecondInput() || encoder.needsAllBaseRows();
     }
 
+    @Override
     public void addBaseRows(Changes rows)
     {
         survivors.endInput(HashSpiller.Input.FIRST);
         survivors.add(HashSpiller.Input.SECOND, rows);
     }
 
-    /**
-     * Does a bounded amount of work.
-     */
+    @Override
     public Optional<Resolution> finishSome()
     {
         return survivors.finishSome() ? Optional.of(resolution.build()) : Optional.empty();
     }
 
+    @Override
     public long retainedBytes()
     {
         return survivors.retainedBytes() + resolution.build().retainedBytes() + spill.retainedBytes();

@@ -31,6 +31,30 @@ public record Resolution(BitSet deadBaseRows, BitSet liveLogRecords, Combination
         return (deadBaseRows.size() + (long) liveLogRecords.size()) / Byte.SIZE + combinations.retainedBytes();
     }
 
+    /**
+     * Returns this outcome, which must have no combinations, with that of some keys exchanged for another.
+     */
+    Resolution replacing(Resolution old, Resolution current)
+    {
+        return new Resolution(
+                replacing(deadBaseRows, old.deadBaseRows, current.deadBaseRows),
+                replacing(liveLogRecords, old.liveLogRecords, current.liveLogRecords),
+                current.combinations,
+                inserts - old.inserts + current.inserts,
+                updates - old.updates + current.updates,
+                deletes - old.deletes + current.deletes,
+                orphanedPartialUpdates - old.orphanedPartialUpdates + current.orphanedPartialUpdates);
+    }
+
+    private static BitSet replacing(BitSet all, BitSet old, BitSet current)
+    {
+        BitSet result = new BitSet();
+        result.or(all);
+        result.andNot(old);
+        result.or(current);
+        return result;
+    }
+
     static final class Builder
     {
         private final BitSet deadBaseRows = new BitSet();

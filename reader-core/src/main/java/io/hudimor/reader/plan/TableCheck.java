@@ -226,7 +226,7 @@ public final class TableCheck
                 .count();
         if (byKey > 0) {
             report(TableFinding.LOGS_WITHOUT_POSITIONS, ("%s file slices have logs without usable record positions, so a merge reads every key of their base files. "
-                    + "Write with hoodie.write.record.positions=true, on table version 8 or later and with an index that looks rows up").formatted(byKey));
+                    + "Write with hoodie.write.record.positions=true, on table version 8 or later and with an index that looks rows up, such as the simple or the bloom index").formatted(byKey));
         }
     }
 

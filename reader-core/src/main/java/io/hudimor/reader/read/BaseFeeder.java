@@ -20,7 +20,7 @@ import io.hudimor.reader.format.ColumnarFile.RowGroup;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.format.TableFile;
 import io.hudimor.reader.merge.ChangeEncoder;
-import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.merge.MergeSink;
 import io.hudimor.reader.schema.Projection;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -40,7 +41,7 @@ final class BaseFeeder
     private final String name;
     private final ChangeEncoder encoder;
     private final RowFilter keys;
-    private final Merge merge;
+    private final MergeSink merge;
     private final Optional<BitSet> addressedRows;
     private final Projection projection;
     private final TableFile file;
@@ -55,8 +56,9 @@ final class BaseFeeder
 
     /**
      * @param addressedRows the only rows that matter, when merging by position
+     * @param sharing is given the reader of the base file, and returns the one to use
      */
-    BaseFeeder(SliceFiles files, ChangeEncoder encoder, RowFilter keys, RowFilter commits, Merge merge, Optional<BitSet> addressedRows, InputCache.Recording recording)
+    BaseFeeder(SliceFiles files, ChangeEncoder encoder, RowFilter keys, RowFilter commits, MergeSink merge, Optional<BitSet> addressedRows, InputCache.Recording recording, UnaryOperator<BatchReader> sharing)
     {
         ColumnarFile base = files.base().orElseThrow();
         this.name = base.name();
@@ -73,7 +75,7 @@ final class BaseFeeder
         DecodedInputs.Rows decoded = this.recording.map(InputCache.Recording::knownBaseRows).orElse(DecodedInputs.Rows.NONE);
         this.known = decoded.read();
         this.knownRows = decoded.count();
-        this.reader = file.read(wanted.stream().filter(group -> group.endRow() > decoded.count()).collect(toImmutableList()), this.keys.predicate());
+        this.reader = sharing.apply(file.read(wanted.stream().filter(group -> group.endRow() > decoded.count()).collect(toImmutableList()), this.keys.predicate()));
     }
 
     /**

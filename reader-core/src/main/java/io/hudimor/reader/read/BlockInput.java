@@ -89,7 +89,7 @@ final class BlockInput
     {
         RowBatch batch = rows.next();
         if (batch != null && known.isEmpty() && recording.isCollecting()) {
-            Page page = batch.page().getPage();
+            Page page = RowBatch.loadToKeep(batch.page());
             if (recording.reserve(page.getRetainedSizeInBytes())) {
                 pages.add(page);
             }

@@ -20,6 +20,7 @@ import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.DeleteEntries;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.ScannedLog;
+import io.hudimor.reader.merge.Resolution;
 import io.hudimor.reader.schema.Field;
 import io.hudimor.reader.slice.FileSlice;
 import io.trino.spi.Page;
@@ -29,18 +30,46 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+
+import static java.lang.Math.min;
 
 /**
  * What a merge decoded of a slice's files: the headers of its logs, and the key and ordering columns of its rows. Immutable.
  * <p>
- * After a commit, the next merge fetches and decodes only the new logs, and runs over the rest from memory.
- * As it admits blocks and folds records afresh, a rollback or a log compaction needs no rule of its own.
+ * After a commit, the next merge fetches and decodes only the new logs. If it admits the same blocks and a few more, it extends the earlier outcome.
+ * Otherwise, as after a rollback or a log compaction, it folds all records afresh from memory.
  *
  * @param recordFields the fields that were decoded of each data block
  */
-record DecodedInputs(List<Field> recordFields, Map<Integer, Log> logs, Rows baseRows)
+record DecodedInputs(List<Field> recordFields, Map<Integer, Log> logs, Rows baseRows, Optional<Outcome> outcome)
 {
-    static final DecodedInputs NONE = new DecodedInputs(ImmutableList.of(), ImmutableMap.of(), Rows.NONE);
+    static final DecodedInputs NONE = new DecodedInputs(ImmutableList.of(), ImmutableMap.of(), Rows.NONE, Optional.empty());
+
+    /**
+     * @param records the number of records and deletes in the blocks
+     */
+    record Outcome(List<LogBlock> blocks, boolean byPosition, boolean hasPartialUpdates, long records, Resolution resolution)
+    {
+        /**
+         * Says whether a merge of these blocks can extend this one, and would gain by it.
+         */
+        boolean isExtendedBy(List<LogBlock> later, boolean laterByPosition, boolean laterHasPartialUpdates, long maxNewBytes)
+        {
+            // A block without positions, or a first partial one, changes how the earlier blocks merge too.
+            if (byPosition != laterByPosition || hasPartialUpdates != laterHasPartialUpdates || resolution.combinations().size() > 0 || later.size() < blocks.size()) {
+                return false;
+            }
+            // Only a log that is still the same file gives the very same blocks.
+            return IntStream.range(0, blocks.size()).allMatch(index -> blocks.get(index) == later.get(index))
+                    && bytesOf(later.subList(blocks.size(), later.size())) <= min(maxNewBytes, bytesOf(blocks) / 2);
+        }
+
+        private static long bytesOf(List<LogBlock> blocks)
+        {
+            return blocks.stream().mapToLong(LogBlock::contentLength).sum();
+        }
+    }
 
     /**
      * A log whose admitted blocks were all decoded.
@@ -103,7 +132,7 @@ record DecodedInputs(List<Field> recordFields, Map<Integer, Log> logs, Rows base
 
     long retainedBytes()
     {
-        long bytes = baseRows.retainedBytes();
+        long bytes = baseRows.retainedBytes() + outcome.map(last -> last.resolution().retainedBytes()).orElse(0L);
         for (Log log : logs.values()) {
             bytes += log.scan().blocks().stream().mapToLong(LogBlock::retainedBytes).sum() + log.blocks().values().stream().mapToLong(Content::retainedBytes).sum();
         }

@@ -55,7 +55,8 @@ final class FetchedLogs
         long held = 0;
         long streamed = 0;
         for (int index = 0; index < files.slice().logs().size(); index++) {
-            ByteRange range = files.log(index).isInMemory() ? new ByteRange(0, 0) : wanted.getOrDefault(index, new ByteRange(0, 0));
+            // A reader that queued again for held logs would wait for its own reservation.
+            ByteRange range = files.areLogsHeld() || files.log(index).isInMemory() ? new ByteRange(0, 0) : wanted.getOrDefault(index, new ByteRange(0, 0));
             long length = range.end() - range.start();
             boolean fits = length <= min(MAX_FETCH_BYTES, allowance - held);
             fetched.add(fits ? range : new ByteRange(0, 0));

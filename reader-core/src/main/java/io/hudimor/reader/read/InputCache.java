@@ -137,6 +137,11 @@ final class InputCache
             return earlier.log(slice, block.file()).filter(_ -> recordFields.equals(earlier.recordFields())).map(log -> log.blocks().get(block.contentOffset()));
         }
 
+        Optional<DecodedInputs.Outcome> knownOutcome()
+        {
+            return earlier.outcome();
+        }
+
         DecodedInputs.Rows knownBaseRows()
         {
             return earlier.baseRows();
@@ -168,7 +173,7 @@ final class InputCache
         void addBaseRows(RowBatch batch)
         {
             if (!isFull && batch.row(0) == baseRows) {
-                Page page = batch.page().getPage();
+                Page page = RowBatch.loadToKeep(batch.page());
                 if (reserve(page.getRetainedSizeInBytes())) {
                     basePages.add(page);
                     baseRows += batch.size();
@@ -176,19 +181,23 @@ final class InputCache
             }
         }
 
-        void publish(List<ScannedLog> logs, List<LogBlock> admitted)
+        void publish(List<ScannedLog> logs, DecodedInputs.Outcome outcome)
         {
             if (key.isEmpty()) {
                 return;
             }
-            ListMultimap<Integer, LogBlock> byLog = Multimaps.index(admitted, LogBlock::file);
+            ListMultimap<Integer, LogBlock> byLog = Multimaps.index(outcome.blocks(), LogBlock::file);
             ImmutableMap.Builder<Integer, DecodedInputs.Log> decoded = ImmutableMap.builder();
             for (int index = 0; index < logs.size(); index++) {
                 if (blocks.keySet().containsAll(byLog.get(index))) {
                     decoded.put(index, new DecodedInputs.Log(logs.get(index), byLog.get(index).stream().collect(toImmutableMap(LogBlock::contentOffset, block -> requireNonNull(blocks.get(block))))));
                 }
             }
-            DecodedInputs inputs = new DecodedInputs(recordFields, decoded.buildOrThrow(), new DecodedInputs.Rows(ImmutableList.copyOf(basePages), baseRows));
+            DecodedInputs inputs = new DecodedInputs(
+                    recordFields,
+                    decoded.buildOrThrow(),
+                    new DecodedInputs.Rows(ImmutableList.copyOf(basePages), baseRows),
+                    Optional.of(outcome).filter(_ -> blocks.keySet().containsAll(outcome.blocks())));
             cache.put(key.get(), new Entry(inputs, estimatedSizeOf(key.get().table().schema()) + slice.retainedBytes() + inputs.retainedBytes()));
         }
 

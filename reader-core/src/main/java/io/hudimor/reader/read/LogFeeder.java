@@ -19,7 +19,7 @@ import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.log.RecordPositions;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.Changes;
-import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.merge.MergeSink;
 import io.hudimor.reader.schema.Projection;
 import io.trino.spi.predicate.TupleDomain;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ final class LogFeeder
     private final List<LogBlock> blocks;
     private final ChangeEncoder encoder;
     private final RowFilter keys;
-    private final Merge merge;
+    private final MergeSink merge;
     private final InputCache.Recording recording;
     private final boolean byPosition;
     private final Projection records;
@@ -67,7 +67,7 @@ final class LogFeeder
     private RecordPositions.@Nullable Cursor positions;
     private int positionsLeft;
 
-    LogFeeder(SliceFiles files, FetchedLogs logs, List<LogBlock> blocks, ChangeEncoder encoder, RowFilter keys, Merge merge, boolean byPosition, InputCache.Recording recording)
+    LogFeeder(SliceFiles files, FetchedLogs logs, List<LogBlock> blocks, ChangeEncoder encoder, RowFilter keys, MergeSink merge, boolean byPosition, InputCache.Recording recording)
     {
         this.files = files;
         this.window = new BlockWindow(logs, blocks);

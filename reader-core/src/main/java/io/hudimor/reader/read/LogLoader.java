@@ -71,7 +71,7 @@ final class LogLoader
     }
 
     /**
-     * Returns whether the node has granted memory for the logs. A reader must take no other memory before that.
+     * Returns whether the wait for the node's memory is over, with or without a reservation. A reader must take no other memory before that.
      */
     boolean hasMemory()
     {

@@ -21,6 +21,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import io.airlift.slice.SizeOf;
 import io.airlift.units.DataSize;
+import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.MergeRule;
 import io.hudimor.reader.schema.Field;
@@ -153,7 +154,7 @@ final class MergeCache
         void collect(SourcePage rows)
         {
             if (hasRoom()) {
-                Page page = rows.getPage();
+                Page page = RowBatch.loadToKeep(rows);
                 collected.add(page);
                 collectedBytes += page.getRetainedSizeInBytes();
             }

@@ -15,11 +15,14 @@ package io.hudimor.reader.read;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.hudimor.reader.format.BatchReader;
 import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.log.LogBlock;
 import io.hudimor.reader.merge.ChangeEncoder;
 import io.hudimor.reader.merge.Merge;
+import io.hudimor.reader.merge.MergeExtension;
 import io.hudimor.reader.merge.MergeRules;
+import io.hudimor.reader.merge.MergeSink;
 import io.hudimor.reader.merge.Resolution;
 import io.hudimor.reader.read.ReadMetrics.Counter;
 import io.hudimor.reader.read.ReadMetrics.Phase;
@@ -34,11 +37,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_UNSUPPORTED_MERGE;
 import static java.lang.Math.max;
+import static java.lang.Math.min;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -50,11 +55,16 @@ final class MergeJob
         implements AutoCloseable
 {
     private static final long STEP_NANOS = MILLISECONDS.toNanos(20);
+    // Keys that are decoded ahead may take this share of the merge's budget.
+    private static final int READ_AHEAD_SHARE = 4;
+    // An extension reserves no memory for the keys of its new blocks, so those must be few.
+    private static final long MAX_EXTENSION_BYTES = 4 << 20;
 
     private final SliceFiles files;
     private final VisibleInstants visible;
     private final RowFilter keyFields;
     private final RowFilter commits;
+    private final boolean isDivided;
     private final ReadOptions options;
     private final SliceReaders services;
     private final InputCache.Recording recording;
@@ -67,12 +77,15 @@ final class MergeJob
     private @Nullable AdmittedLogs admitted;
     private @Nullable KeySearch search;
     private @Nullable Attempt attempt;
+    private volatile @Nullable ReadAhead baseKeys;
 
     /**
      * @param keyFields narrows the merge where {@code keys} does not
+     * @param isDivided says that other splits wait for this merge, and can help
      */
-    MergeJob(SliceFiles files, VisibleInstants visible, RowFilter keys, RowFilter keyFields, RowFilter commits, ReadOptions options, SliceReaders services, Executor executor)
+    MergeJob(SliceFiles files, VisibleInstants visible, RowFilter keys, RowFilter keyFields, RowFilter commits, boolean isDivided, ReadOptions options, SliceReaders services, Executor executor)
     {
+        this.isDivided = isDivided;
         this.files = files;
         this.visible = visible;
         this.keys = keys;
@@ -122,6 +135,14 @@ final class MergeJob
         metrics.add(Counter.SPILLED_BYTES, spilledBytes.sumThenReset());
         metrics.add(Counter.PEAK_MERGE_BYTES, resolved.isPresent() ? peakBytes : 0);
         return resolved;
+    }
+
+    /**
+     * Returns the keys of the base file, if a split that waits could decode some. Any thread may ask, also while another takes a step.
+     */
+    Optional<ReadAhead> wantedHelp()
+    {
+        return Optional.ofNullable(baseKeys).filter(ReadAhead::wantsHelper);
     }
 
     private void start()
@@ -195,27 +216,32 @@ final class MergeJob
         private final long headerBytes;
         private final ChangeEncoder encoder;
         private final NodeMemory.Lease lease = services.memory().newLease();
-        private final Merge merge;
+        private final MergeSink merge;
         private final LogFeeder logFeeder;
         private boolean folded;
         private @Nullable BaseFeeder baseFeeder;
 
         Attempt(AdmittedLogs admitted, boolean byPosition)
         {
-            TableLayout table = files.table();
-            String name = table.location().toString();
             this.admitted = admitted;
             this.blocks = keys.isNone() ? ImmutableList.of() : admitted.blocks().stream().filter(files::mayMatter).collect(toImmutableList());
             this.byPosition = byPosition;
             this.headerBytes = admitted.retainedBytes();
-            this.encoder = table.newEncoder(byPosition);
-            this.merge = new Merge(encoder, files.baseRows(), options.memoryBudget() - logs().retainedBytes(), lease::allowsMerge, services.spillSpace().newStore(name, spilledBytes::add));
+            this.encoder = files.table().newEncoder(byPosition);
+            long budget = options.memoryBudget() - logs().retainedBytes();
+            this.merge = recording.knownOutcome()
+                    .filter(earlier -> earlier.isExtendedBy(blocks, byPosition, admitted.havePartialUpdates(), min(budget / 4, MAX_EXTENSION_BYTES)))
+                    .<MergeSink>map(earlier -> new MergeExtension(encoder, earlier.resolution(), earlier.records(), () -> newMerge(budget / 4, _ -> true)))
+                    .orElseGet(() -> newMerge(budget, lease::allowsMerge));
             this.logFeeder = new LogFeeder(files, logs(), blocks, encoder, keys, merge, byPosition, recording);
         }
 
         Optional<ResolvedSlice> step()
         {
             if (!folded) {
+                if (baseFeeder == null && isDivided && !byPosition && !blocks.isEmpty() && files.base().isPresent()) {
+                    baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, Optional.empty(), recording, this::share);
+                }
                 fold();
             }
             else if (baseFeeder == null) {
@@ -228,14 +254,26 @@ final class MergeJob
             return Optional.empty();
         }
 
+        private Merge newMerge(long budget, LongPredicate nodeHasRoom)
+        {
+            return new Merge(encoder, files.baseRows(), budget, nodeHasRoom, services.spillSpace().newStore(files.table().location().toString(), spilledBytes::add));
+        }
+
+        private BatchReader share(BatchReader reader)
+        {
+            ReadAhead shared = new ReadAhead(reader, options.memoryBudget() / READ_AHEAD_SHARE, services.memory().newLease());
+            baseKeys = shared;
+            return shared;
+        }
+
         private void fold()
         {
             switch (logFeeder.step()) {
                 case MORE -> {}
                 case DONE -> {
                     folded = true;
-                    if (files.base().isPresent() && merge.needsBaseRows()) {
-                        baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, logFeeder.addressedRows(), recording);
+                    if (baseFeeder == null && files.base().isPresent() && merge.needsBaseRows()) {
+                        baseFeeder = new BaseFeeder(files, encoder, keys, commits, merge, logFeeder.addressedRows(), recording, reader -> reader);
                     }
                 }
                 case INVALID_POSITIONS -> {
@@ -254,7 +292,8 @@ final class MergeJob
             if (resolution.orphanedPartialUpdates() > 0) {
                 throw MergeRules.refusal(files.table().location().toString(), "a partial update of a row that the slice of %s does not hold".formatted(files.name()));
             }
-            recording.publish(loader.scannedLogs(), blocks);
+            long records = logFeeder.recordCount() - logFeeder.otherKeyCount();
+            recording.publish(loader.scannedLogs(), new DecodedInputs.Outcome(blocks, byPosition, admitted.havePartialUpdates(), records, resolution));
             long unfolded = keys.isNone() ? requireNonNull(search).logRecords() : 0;
             int[] firstRecords = logFeeder.firstRecords();
             List<NumberedBlock> numbered = IntStream.range(0, blocks.size())
@@ -265,6 +304,7 @@ final class MergeJob
                     .putAll(admitted.counts())
                     .put(Counter.LOG_RECORDS, logFeeder.recordCount() + unfolded)
                     .put(Counter.LOG_RECORDS_OF_OTHER_KEYS, logFeeder.otherKeyCount() + unfolded)
+                    .put(Counter.MERGES_EXTENDED, merge instanceof MergeExtension ? 1L : 0L)
                     .put(Counter.INSERTS, resolution.inserts())
                     .put(Counter.UPDATES, resolution.updates())
                     .put(Counter.DELETES, resolution.deletes())

@@ -42,6 +42,7 @@ public final class ReadMetrics
         SLICES_MERGED_BY_KEY,
         SLICES_MERGED_BY_POSITION,
         MERGE_CACHE_HITS,
+        MERGES_EXTENDED,
         LOG_ROW_CACHE_HITS,
         SPILLED_BYTES,
         /**

@@ -31,7 +31,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /**
  * Lets the readers of a slice share one merge. It belongs to none of them: any can take the next step,
- * so it goes on while others are cancelled or held up by their queries.
+ * so it goes on while others are cancelled or held up by their queries. Those that wait for a step decode the base file's keys meanwhile.
  */
 final class SharedMerges
 {
@@ -116,6 +116,10 @@ final class SharedMerges
                     mine.complete(null);
                 }
             }
+            else {
+                CompletableFuture<?> current = requireNonNull(shared.turn.get());
+                shared.job.wantedHelp().ifPresent(keys -> keys.helpUntil(current::isDone));
+            }
             return Optional.ofNullable(shared.outcome);
         }
 
@@ -137,14 +141,16 @@ final class SharedMerges
             catch (RuntimeException | Error e) {
                 abandon(key, shared);
                 job.close();
-                throw e;
+                if (!(e instanceof ReadAhead.LostBatchException)) {
+                    throw e;
+                }
             }
         }
 
         CompletableFuture<?> blocked()
         {
             CompletableFuture<?> turn = requireNonNull(shared.turn.get());
-            return turn.isDone() ? shared.job.blocked() : turn;
+            return turn.isDone() || shared.job.wantedHelp().isPresent() ? shared.job.blocked() : turn;
         }
 
         long retainedBytes()

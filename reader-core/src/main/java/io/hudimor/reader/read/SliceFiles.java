@@ -138,6 +138,14 @@ public final class SliceFiles
         return name;
     }
 
+    /**
+     * Says whether a {@link HeldSlice} has already fetched the logs, or reserved the memory to stream them.
+     */
+    boolean areLogsHeld()
+    {
+        return heldLogs.isPresent();
+    }
+
     Optional<ColumnarFile> base()
     {
         return base.get();

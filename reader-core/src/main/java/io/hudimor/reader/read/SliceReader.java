@@ -163,7 +163,7 @@ public final class SliceReader
         boolean othersMayJoin = reusesMerge() && keys.isAll() && keyFields.isAll();
         share = services.merges().join(
                 othersMayJoin ? ImmutableList.of(cacheKey(), scan.visible()) : this,
-                () -> new MergeJob(files, scan.visible(), keys, keyFields, rows.commits(), options, services, executor),
+                () -> new MergeJob(files, scan.visible(), keys, keyFields, rows.commits(), !scan.part().isWhole(), options, services, executor),
                 this::remember);
         state = State.MERGING;
     }

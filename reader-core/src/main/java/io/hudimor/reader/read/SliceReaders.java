@@ -116,7 +116,7 @@ public final class SliceReaders
     }
 
     /**
-     * Opens a slice whose logs have been scanned. What little is left to fetch is fetched on the reader's own thread.
+     * Opens a slice whose logs have been scanned. Those that are not in memory are streamed on the reader's own thread.
      */
     SliceReader open(SliceFiles held, SliceScan scan, ReadOptions options, ReadMetrics metrics)
     {

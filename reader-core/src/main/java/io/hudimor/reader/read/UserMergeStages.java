@@ -17,6 +17,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.hudimor.reader.custom.UserMerge;
 import io.hudimor.reader.format.BatchReader;
+import io.hudimor.reader.format.ColumnarFile;
 import io.hudimor.reader.format.ColumnarFile.RowGroup;
 import io.hudimor.reader.format.RowBatch;
 import io.hudimor.reader.format.TableFile;
@@ -54,6 +55,8 @@ final class UserMergeStages
     private final ResolvedSlice resolved;
     private final UserMerge merge;
     private final RowCombiner combiner;
+    // These are the versions that were last given to the user's class, and the rows that it returned.
+    private long batchBytes;
 
     UserMergeStages(PartLayout rows, ResolvedSlice resolved, Combinations owned, long budgetBytes, SpillStore spill)
     {
@@ -92,7 +95,7 @@ final class UserMergeStages
 
     long retainedBytes()
     {
-        return combiner.retainedBytes() + merge.retainedBytes();
+        return combiner.retainedBytes() + merge.retainedBytes() + batchBytes;
     }
 
     @Override
@@ -155,7 +158,9 @@ final class UserMergeStages
             if (versions == null) {
                 return null;
             }
-            current = new TableFile(merge.merge(versions), FieldNaming.BY_NAME, rows.fields(), ImmutableMap.of()).readAll();
+            ColumnarFile merged = merge.merge(versions);
+            batchBytes = versions.page().getRetainedSizeInBytes() + merged.length();
+            current = new TableFile(merged, FieldNaming.BY_NAME, rows.fields(), ImmutableMap.of()).readAll();
             // An empty batch lets the query yield after each call of the user's class.
             return new RowBatch(SourcePage.create(0), 0);
         }

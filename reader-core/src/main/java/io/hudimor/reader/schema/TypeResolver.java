@@ -14,6 +14,7 @@
 package io.hudimor.reader.schema;
 
 import com.google.common.collect.ImmutableList;
+import io.hudimor.reader.error.FileErrors;
 import io.hudimor.reader.schema.HudiType.ListOf;
 import io.hudimor.reader.schema.HudiType.MapOf;
 import io.hudimor.reader.schema.HudiType.Scalar;
@@ -103,6 +104,10 @@ record TypeResolver(String file, boolean appliesDefaults, Predicate<List<String>
 
     private Resolved struct(String column, Struct from, Struct to, FieldNaming naming)
     {
+        // A user's merge class is given a variant as its two binary fields, which would lack all that was shredded.
+        if (from.field("metadata").isPresent() && from.field("typed_value").isPresent() && to.field("metadata").isPresent() && to.field("value").isPresent() && to.field("typed_value").isEmpty()) {
+            throw FileErrors.unsupported(file, "a shredded variant in column %s under a merge class of the table's own".formatted(column));
+        }
         List<Field> read = new ArrayList<>();
         List<Function<List<Block>, Block>> outputs = new ArrayList<>();
         boolean unchanged = true;

@@ -19,11 +19,15 @@ import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+
+import static io.hudimor.reader.error.HudiErrorCode.HUDI_EXCEEDED_PLANNING_MEMORY;
 
 /**
  * Lists the files below a folder. Trino's file systems list only recursively, so a part is left out by starting after it or stopping before it.
@@ -35,6 +39,9 @@ record FileListing(TrinoFileSystem fileSystem, Location folder)
     // This matches the directory buckets of S3, and their access points.
     private static final Pattern UNORDERED_BUCKET = Pattern.compile(".*--xa?-s3");
     private static final int PAGE_ENTRIES = 1_000;
+    // A listed file takes about 500 bytes until its slice is built, so the listings that run at once stay within a quarter of the heap.
+    private static final long MAX_LISTED_FILES = Runtime.getRuntime().maxMemory() / 2_000;
+    private static final AtomicLong LISTED_FILES = new AtomicLong();
     // This text sorts after every name that Hudi gives. Trino asks S3 to start before the last letter of a bound, so one tilde would not do.
     private static final String PAST_ALL_NAMES = "~~";
     private static final String PAST_DIGITS = ":";
@@ -49,8 +56,19 @@ record FileListing(TrinoFileSystem fileSystem, Location folder)
             throws IOException
     {
         ImmutableList.Builder<ListedFile> files = ImmutableList.builder();
-        for (FileIterator entries = fileSystem.listFiles(folder); entries.hasNext(); ) {
-            files.add(relative(entries.next()));
+        long count = 0;
+        try {
+            for (FileIterator entries = fileSystem.listFiles(folder); entries.hasNext(); ) {
+                count++;
+                if (LISTED_FILES.incrementAndGet() > MAX_LISTED_FILES) {
+                    throw new TrinoException(HUDI_EXCEEDED_PLANNING_MEMORY, "Listing %s takes the listings on this node past %s files. Have Hudi keep a metadata table, filter by partition, or give the coordinator a larger heap"
+                            .formatted(folder, MAX_LISTED_FILES));
+                }
+                files.add(relative(entries.next()));
+            }
+        }
+        finally {
+            LISTED_FILES.addAndGet(-count);
         }
         return files.build();
     }

@@ -56,6 +56,8 @@ public final class NodeMemory
     private final Executor afterStandstill;
     private final SequencedSet<Lease> waiting = new LinkedHashSet<>();
     private long reservedBytes;
+    // Budgets are reserved before their readers queue, so they must not count against admission.
+    private long budgetedBytes;
     private int unreservedReaders;
     // This is the head of the queue, for which a check for a standstill is scheduled.
     private @Nullable Lease watched;
@@ -143,7 +145,7 @@ public final class NodeMemory
         }
         first.admission.completeExceptionally(new TrinoException(
                 HUDI_EXCEEDED_MERGE_MEMORY,
-                "No memory for merging came free on this node in %s seconds, as stalled queries hold it. Cancel those, or raise hudi.node-merge-memory"
+                "No memory for merging came free on this node in %s seconds, as slow or stalled queries hold it. Cancel those, or raise hudi.node-merge-memory"
                         .formatted(STANDSTILL.toSeconds() * STANDSTILLS_BEFORE_FAILURE)));
         admitWaiting(_ -> false);
     }
@@ -158,6 +160,7 @@ public final class NodeMemory
         private final CompletableFuture<Boolean> admission = new CompletableFuture<>();
         private long wantedBytes;
         private long heldBytes;
+        private long budgetBytes;
         private volatile boolean unreserved;
         private boolean closed;
 
@@ -198,27 +201,43 @@ public final class NodeMemory
         }
 
         /**
+         * Changes the reservation of a reader that could do without it. It does not grow where that could keep others waiting.
+         */
+        public boolean tryResizeIfSpare(long bytes)
+        {
+            synchronized (NodeMemory.this) {
+                boolean isSpare = waiting.isEmpty() && reservedBytes - budgetedBytes - heldBytes + bytes <= allowance.admissionLimit() / 2;
+                return (bytes <= heldBytes || isSpare) && tryResize(bytes);
+            }
+        }
+
+        /**
          * Returns whether a merge that holds this much may stay in memory. Room for the next growth of its arrays is reserved too.
          */
         public boolean allowsMerge(long bytes)
         {
-            return bytes <= UNRESERVED_MERGE_BYTES || tryResize(bytes + bytes / 2);
+            return bytes <= UNRESERVED_MERGE_BYTES ? tryResize(0) : tryResize(bytes + bytes / 2);
         }
 
         /**
-         * Reserves and returns a budget for work that must know its budget when it starts. Half of the free memory is left to other readers.
+         * Reserves and returns a budget for work that must know its budget when it starts. Together, budgets stay below half of the limit.
          */
         public long reserveBudget(long wanted)
         {
             synchronized (NodeMemory.this) {
-                long budget = min(wanted, (allowance.limit() - reservedBytes) / 2);
-                return budget > UNRESERVED_MERGE_BYTES && tryResize(budget) ? budget : min(wanted, UNRESERVED_MERGE_BYTES);
+                long budget = min(wanted, min(allowance.limit() - reservedBytes, allowance.limit() - 2 * budgetedBytes) / 2);
+                if (budget <= UNRESERVED_MERGE_BYTES || !tryResize(budget)) {
+                    return min(wanted, UNRESERVED_MERGE_BYTES);
+                }
+                budgetedBytes += budget - budgetBytes;
+                budgetBytes = budget;
+                return budget;
             }
         }
 
         private boolean tryAdmit()
         {
-            return reservedBytes + wantedBytes <= allowance.admissionLimit() && tryResize(wantedBytes);
+            return reservedBytes - budgetedBytes + wantedBytes <= allowance.admissionLimit() && tryResize(wantedBytes);
         }
 
         private boolean tryStartUnreserved()
@@ -239,6 +258,7 @@ public final class NodeMemory
                     return;
                 }
                 tryResize(0);
+                budgetedBytes -= budgetBytes;
                 closed = true;
                 waiting.remove(this);
                 if (unreserved) {

@@ -164,10 +164,12 @@ public record TableProperties(Map<String, String> values)
 
     public KeyGenerator keyGenerator()
     {
-        return get("hoodie.table.keygenerator.class")
-                .or(() -> get("hoodie.table.keygenerator.type"))
-                .map(KeyGenerator::of)
-                .orElse(KeyGenerator.UNKNOWN);
+        return recordedKeyGenerator().orElse(KeyGenerator.UNKNOWN);
+    }
+
+    Optional<KeyGenerator> recordedKeyGenerator()
+    {
+        return get("hoodie.table.keygenerator.class").or(() -> get("hoodie.table.keygenerator.type")).map(KeyGenerator::of);
     }
 
     /**

@@ -85,6 +85,10 @@ public final class TimeFolders
          * The sample lies in the very hour that its folder names, so the zone is UTC or near it.
          */
         SAME_HOUR,
+        /**
+         * The sample is the very date that its folder names, so the writer's zone moves no date. A month's folder cannot show that.
+         */
+        SAME_DAY,
         ANY_ZONE,
     }
 
@@ -110,6 +114,10 @@ public final class TimeFolders
      */
     public static Optional<TimeFolders> fitting(TableProperties properties, PartitionScheme scheme, ScanColumn column, List<Sample> samples)
     {
+        // A user's own generator can name a folder after anything, such as the first day of a week.
+        if (properties.recordedKeyGenerator().equals(Optional.of(KeyGenerator.UNKNOWN))) {
+            return Optional.empty();
+        }
         return samples.stream()
                 .flatMap(sample -> readings(properties, scheme, column, sample.partition()))
                 .filter(reading -> samples.stream().allMatch(reading::fits) && samples.stream().anyMatch(reading::isProvenBy))
@@ -159,8 +167,8 @@ public final class TimeFolders
         if (isDate) {
             namings.add(new Naming(Optional.empty(), true, ZoneOffset.UTC));
         }
-        // A date that equals its folder's shows that the writer's zone moves no date.
-        Fit narrowest = isDate || (stored.isPresent() && zone.isPresent()) ? Fit.EXACT : Fit.SAME_HOUR;
+        Fit bySample = isDate ? Fit.SAME_DAY : Fit.SAME_HOUR;
+        Fit narrowest = stored.isPresent() && zone.isPresent() ? Fit.EXACT : bySample;
         List<TimeFolders> readings = new ArrayList<>();
         for (Fit fit : ImmutableList.of(narrowest, Fit.ANY_ZONE)) {
             namings.forEach(naming -> units(column.type()).forEach(unit -> readings.add(new TimeFolders(scheme, column, naming, fit, unit))));
@@ -196,11 +204,14 @@ public final class TimeFolders
         if (period == null || period.start().getYear() < FIRST_TELLING_YEAR) {
             return false;
         }
-        if (fit != Fit.SAME_HOUR) {
-            return true;
-        }
-        Domain hour = values(period, Duration.ZERO);
-        return period.length() == ChronoUnit.HOURS && hour.includesNullableValue(sample.lowest()) && hour.includesNullableValue(sample.highest());
+        return switch (fit) {
+            case EXACT, ANY_ZONE -> true;
+            case SAME_DAY -> period.length().compareTo(ChronoUnit.DAYS) <= 0;
+            case SAME_HOUR -> {
+                Domain hour = values(period, Duration.ZERO, Duration.ZERO);
+                yield period.length() == ChronoUnit.HOURS && hour.includesNullableValue(sample.lowest()) && hour.includesNullableValue(sample.highest());
+            }
+        };
     }
 
     private Domain values(List<String> name)
@@ -209,26 +220,27 @@ public final class TimeFolders
         if (period == null) {
             return Domain.all(trinoType(column.type()));
         }
-        int hour = period.start().getHour();
-        if (naming.isInferred() && hour >= 1 && hour <= NOON) {
-            // The pattern may have hh, the hour of a twelve-hour clock, as Hudi's own examples do.
-            period = new Period(period.start().truncatedTo(ChronoUnit.DAYS), ChronoUnit.DAYS);
-        }
-        return values(period, switch (fit) {
-            case EXACT -> Duration.ZERO;
+        Duration margin = switch (fit) {
+            case EXACT, SAME_DAY -> Duration.ZERO;
             case SAME_HOUR -> NEAR_OFFSET;
             case ANY_ZONE -> WIDEST_OFFSET;
-        });
+        };
+        int hour = period.start().getHour();
+        if (naming.isInferred() && hour >= 1 && hour <= NOON) {
+            // The pattern may have hh, the hour of a twelve-hour clock, as Hudi's own examples do. At UTC+12, that clock also shows the hour of UTC.
+            return values(new Period(period.start().truncatedTo(ChronoUnit.DAYS), ChronoUnit.DAYS), fit == Fit.SAME_HOUR ? WIDEST_OFFSET : margin, margin);
+        }
+        return values(period, margin, margin);
     }
 
     /**
      * A null is always allowed, as it lies in no range of time and an update can leave it in any folder.
      */
-    private Domain values(Period period, Duration margin)
+    private Domain values(Period period, Duration marginBefore, Duration marginAfter)
     {
         ZoneId zone = fit == Fit.EXACT ? naming.zone() : ZoneOffset.UTC;
-        Instant start = period.start().atZone(zone).withEarlierOffsetAtOverlap().toInstant().minus(margin);
-        Instant end = period.end().atZone(zone).withLaterOffsetAtOverlap().toInstant().plus(margin);
+        Instant start = period.start().atZone(zone).withEarlierOffsetAtOverlap().toInstant().minus(marginBefore);
+        Instant end = period.end().atZone(zone).withLaterOffsetAtOverlap().toInstant().plus(marginAfter);
         long low = ceilDiv(ChronoUnit.MICROS.between(Instant.EPOCH, start), microsPerUnit);
         long high = ceilDiv(ChronoUnit.MICROS.between(Instant.EPOCH, end), microsPerUnit);
         Type type = trinoType(column.type());

@@ -75,7 +75,10 @@ public final class PlanningMemory
     {
         int kilobytes = clamp(MIN_PARSE_KILOBYTES + (fileLength >> 10) * KILOBYTES_PER_KILOBYTE_READ, 0, maxParseKilobytes);
         // Other queries can be waiting for the same result, and must not fail because this one is cancelled.
-        parsing.acquireUninterruptibly(kilobytes);
+        // A parse that fits the spare quarter passes the queue, where it would wait behind every large one.
+        if (kilobytes > maxParseKilobytes / 16 || !parsing.tryAcquire(kilobytes)) {
+            parsing.acquireUninterruptibly(kilobytes);
+        }
         try {
             return parse.get();
         }

@@ -106,10 +106,15 @@ final class TestSliceReaderAgainstModel
                 VisibleInstants visible = random.nextInt(4) == 0 ? history.visible().upTo(Integer.toString(random.nextInt(100, 108))) : history.visible();
                 FileSlice files = new FileSlice("", "group", all.slice().base(), all.slice().logs().subList(0, logs));
                 SliceScan scan = new SliceScan(all.table(), visible, files, SlicePart.WHOLE, all.columns(), TupleDomain.all(), TupleDomain.all());
-                List<List<Object>> fresh = slice.read(HandmadeSlice.newReaders(spillPath), scan, HandmadeSlice.cached());
-                assertThat(slice.read(extending, scan, HandmadeSlice.cached())).as("seed %s, %s logs", seed, logs).containsExactlyInAnyOrderElementsOf(fresh);
+                try (SliceReader fresh = HandmadeSlice.newReaders(spillPath).open(slice.storage(), scan, HandmadeSlice.cached());
+                        SliceReader extended = extending.open(slice.storage(), scan, HandmadeSlice.cached())) {
+                    assertThat(HandmadeSlice.finish(extended, scan.columns())).as("seed %s, %s logs", seed, logs).containsExactlyInAnyOrderElementsOf(HandmadeSlice.finish(fresh, scan.columns()));
+                    for (Counter counter : ImmutableList.of(Counter.INSERTS, Counter.UPDATES, Counter.DELETES)) {
+                        assertThat(extended.metrics().count(counter)).as("seed %s, %s logs", seed, logs).isEqualTo(fresh.metrics().count(counter));
+                    }
+                    extendedMerges += (int) extended.metrics().count(Counter.MERGES_EXTENDED);
+                }
             }
-            extendedMerges += (int) extending.inputCacheStats().hitCount();
         }
         assertThat(extendedMerges).isPositive();
     }

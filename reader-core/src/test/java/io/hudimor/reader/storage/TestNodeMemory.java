@@ -49,6 +49,26 @@ final class TestNodeMemory
     }
 
     @Test
+    void testBudgetsAndPrefetchingKeepNoOneWaiting()
+    {
+        for (int reader = 0; reader < 10; reader++) {
+            allowance.newLease().reserveBudget(10 * MEGABYTE);
+            allowance.newLease().tryResizeIfSpare(10 * MEGABYTE);
+        }
+        assertThat(node.reservedBytes()).isEqualTo(70 * MEGABYTE);
+        assertThat(allowance.newLease().admit(30 * MEGABYTE)).isCompletedWithValue(true);
+    }
+
+    @Test
+    void testSpilledMergeGivesItsMemoryBack()
+    {
+        NodeMemory.Lease lease = allowance.newLease();
+        assertThat(lease.allowsMerge(20 * MEGABYTE)).isTrue();
+        assertThat(lease.allowsMerge(0)).isTrue();
+        assertThat(node.reservedBytes()).isZero();
+    }
+
+    @Test
     void testStalledHolderStopsNoOne()
     {
         allowance.newLease().admit(50 * MEGABYTE);

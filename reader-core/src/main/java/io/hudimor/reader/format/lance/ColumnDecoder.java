@@ -27,6 +27,7 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.Type;
 
@@ -227,8 +228,16 @@ final class ColumnDecoder
 
     private static Block concatenate(Type type, List<Block> parts, int count)
     {
-        BlockBuilder builder = type.createBlockBuilder(null, count);
-        parts.forEach(part -> builder.appendBlockRange(part, 0, part.getPositionCount()));
-        return builder.build();
+        // The values of a dictionary are copied once, as a copy for each row could be any number of times the file's size.
+        BlockBuilder values = type.createBlockBuilder(null, count);
+        int[] ids = new int[count];
+        int row = 0;
+        for (Block part : parts) {
+            for (int position = 0; position < part.getPositionCount(); position++, row++) {
+                ids[row] = values.getPositionCount() + part.getUnderlyingValuePosition(position);
+            }
+            values.appendRange(part.getUnderlyingValueBlock(), 0, part.getUnderlyingValueBlock().getPositionCount());
+        }
+        return parts.stream().allMatch(ValueBlock.class::isInstance) ? values.build() : DictionaryBlock.create(count, values.build(), ids);
     }
 }

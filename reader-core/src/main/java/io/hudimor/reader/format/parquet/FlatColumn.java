@@ -32,6 +32,7 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
@@ -102,7 +103,7 @@ final class FlatColumn
         for (RowGroupInfo group : rowGroups) {
             ColumnChunkMetadata chunk = group.prunedBlockMetadata().getColumnChunkMetaData(field.getDescriptor());
             checkArgument(chunk.getValueCount() == group.prunedBlockMetadata().getRowCount(), "a column has more or fewer values than its row group has rows");
-            if (!ENCODINGS.containsAll(chunk.getEncodings())) {
+            if (!ENCODINGS.containsAll(chunk.getEncodings()) || mixesTextsWithIds(chunk)) {
                 return Optional.empty();
             }
             Optional<Block> onlyValue = options.isIgnoreStatistics() ? Optional.empty() : onlyValue(chunk, field.getType());
@@ -177,6 +178,14 @@ final class FlatColumn
                 column.getMaxDefinitionLevel() > 0,
                 metadata.getStatistics() == null || metadata.getStatistics().getNumNulls() != 0,
                 options.isVectorizedDecodingEnabled());
+    }
+
+    /**
+     * The ids of such a chunk would have to be expanded to texts, and its size says nothing of theirs. Trino's reader adapts its batches to them.
+     */
+    private static boolean mixesTextsWithIds(ColumnChunkMetadata chunk)
+    {
+        return chunk.getType() == PrimitiveTypeName.BINARY && chunk.getEncodings().stream().anyMatch(Encoding::usesDictionary) && !ParquetReaderUtils.isOnlyDictionaryEncodingPages(chunk);
     }
 
     /**

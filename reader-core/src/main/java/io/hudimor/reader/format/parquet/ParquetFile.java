@@ -264,11 +264,11 @@ public final class ParquetFile
             Map<List<String>, ColumnDescriptor> leaves = ParquetReader.getPrimitiveFields(Lists.transform(read, Column::field)).stream()
                     .map(PrimitiveField::getDescriptor)
                     .collect(toImmutableMap(leaf -> ImmutableList.copyOf(leaf.getPath()), leaf -> leaf));
-            TupleDomain<ColumnDescriptor> domains = options.isIgnoreStatistics() ? TupleDomain.all() : predicate
-                                                                                                       .simplify(DOMAIN_COMPACTION_THRESHOLD)
-                                                                                                       .filter((column, _) -> leaves.containsKey(column.path()))
-                                                                                                       .transformKeys(column -> requireNonNull(leaves.get(column.path())));
-            TupleDomainParquetPredicate filter = new TupleDomainParquetPredicate(domains, ImmutableList.copyOf(leaves.values()), DateTimeZone.UTC);
+            TupleDomain<ScanColumn> pruning = options.isIgnoreStatistics() ? TupleDomain.all() : predicate;
+            TupleDomain<ColumnDescriptor> domains = pruning.simplify(DOMAIN_COMPACTION_THRESHOLD)
+                    .filter((column, _) -> leaves.containsKey(column.path()))
+                    .transformKeys(column -> requireNonNull(leaves.get(column.path())));
+            TupleDomainParquetPredicate filter = new RowGroupFilter(domains, ImmutableList.copyOf(leaves.values()));
             ParquetDataSource stored = prefetch.isPresent()
                     ? new PrefetchingSource(name(), length(), content, options, prefetch.get())
                     : new ParquetSource(name(), length(), content, options);

@@ -104,7 +104,7 @@ final class PrefetchingSource
         for (int count = 0; request != null && count < MAX_REQUESTS_AHEAD; count++, request = request.next) {
             if (request.content == null && request.users > 0) {
                 long bytes = bytesAhead() + request.length();
-                if (bytes > MAX_BYTES_AHEAD || !lease.tryResize(bytes)) {
+                if (bytes > MAX_BYTES_AHEAD || !lease.tryResizeIfSpare(bytes)) {
                     return;
                 }
                 ahead.add(request);

@@ -29,13 +29,12 @@ import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.wrappedBuffer;
-import static java.lang.Math.addExact;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.lang.Math.toIntExact;
 
 /**
- * Builds blocks of texts and bytes. Where all pages of a chunk use its dictionary, the blocks share that dictionary, so the engine can work on it alone.
+ * Builds blocks of texts and bytes. Either all pages of a chunk are plain, or all use its dictionary. The blocks then share that dictionary, so the engine can work on it alone.
  */
 final class TextSink
         extends ValueSink
@@ -133,27 +132,9 @@ final class TextSink
             outside |= ids[index] | (dictionarySize - 1 - ids[index]);
         }
         checkArgument(outside >= 0, "a value is not in its dictionary");
-        if (keepsIds) {
-            System.arraycopy(ids, 0, numbers, size, count);
-        }
-        else {
-            copyFromDictionary(ids, count);
-        }
+        checkArgument(keepsIds, "it has a kind of page that its footer does not list");
+        System.arraycopy(ids, 0, numbers, size, count);
         size += count;
-    }
-
-    private void copyFromDictionary(int[] ids, int count)
-    {
-        int[] offsets = dictionary.getRawOffsets();
-        for (int index = 0; index < count; index++) {
-            numbers[size + index + 1] = addExact(numbers[size + index], offsets[ids[index] + 1] - offsets[ids[index]]);
-        }
-        reserve(count);
-        byte[] texts = dictionary.getRawSlice().byteArray();
-        for (int index = 0; index < count; index++) {
-            int offset = numbers[size + index];
-            TextCopier.append(texts, offsets[ids[index]], bytes, offset, numbers[size + index + 1] - offset);
-        }
     }
 
     /**

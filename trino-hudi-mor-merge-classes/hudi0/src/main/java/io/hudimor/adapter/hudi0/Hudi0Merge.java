@@ -123,12 +123,18 @@ public final class Hudi0Merge
     private Optional<byte[]> update(String key, byte[] base, HoodieRecord survivor)
             throws IOException
     {
-        Option<Pair<HoodieRecord, Schema>> merged = againstBase.merge(new HoodieAvroIndexedRecord(HoodieAvroUtils.bytesToAvro(base, schema)), schema, survivor, schema, properties);
+        GenericRecord stored = HoodieAvroUtils.bytesToAvro(base, schema);
+        Option<Pair<HoodieRecord, Schema>> merged = againstBase.merge(new HoodieAvroIndexedRecord(stored), schema, survivor, schema, properties);
         if (!merged.isPresent()) {
             return Optional.empty();
         }
         HoodieRecord row = merged.get().getLeft();
-        return row.shouldIgnore(merged.get().getRight(), properties) ? Optional.of(base) : encode(key, row, merged.get().getRight(), survivor.getOperation());
+        if (row.shouldIgnore(merged.get().getRight(), properties)) {
+            return Optional.of(base);
+        }
+        // If the class returns the stored record, Hudi drops the incoming one, and its operation with it.
+        boolean keepsStored = row.getData() == stored;
+        return encode(key, row, merged.get().getRight(), keepsStored ? HoodieOperation.INSERT : survivor.getOperation());
     }
 
     private Optional<byte[]> insert(String key, HoodieRecord survivor)

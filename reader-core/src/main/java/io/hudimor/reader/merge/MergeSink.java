@@ -1,0 +1,43 @@
+/*
+ * Licensed under the Apache License, Version 2.0 (the "License");
+ * you may not use this file except in compliance with the License.
+ * You may obtain a copy of the License at
+ *
+ *     http://www.apache.org/licenses/LICENSE-2.0
+ *
+ * Unless required by applicable law or agreed to in writing, software
+ * distributed under the License is distributed on an "AS IS" BASIS,
+ * WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ * See the License for the specific language governing permissions and
+ * limitations under the License.
+ */
+package io.hudimor.reader.merge;
+
+import java.util.Optional;
+
+/**
+ * Takes all the log records of a slice, then its base rows, and then {@link #finishSome} until it is done.
+ */
+public sealed interface MergeSink
+        extends AutoCloseable
+        permits Merge, MergeExtension
+{
+    void addLogRecords(Changes records);
+
+    /**
+     * May be asked only after the last log record.
+     */
+    boolean needsBaseRows();
+
+    void addBaseRows(Changes rows);
+
+    /**
+     * Does a bounded amount of work.
+     */
+    Optional<Resolution> finishSome();
+
+    long retainedBytes();
+
+    @Override
+    void close();
+}
