@@ -104,7 +104,7 @@ public final class AggregationPushdown
             return Optional.empty();
         }
         try {
-            return reader.findExtremes(fileSystems.create(session), tables.planner(session, table), extremes, HudiSessionProperties.taskOptions(session, parquet))
+            return tables.searchOnce(table, extremes, () -> reader.findExtremes(fileSystems.create(session), tables.planner(session, table), extremes, HudiSessionProperties.taskOptions(session, parquet)))
                     .map(values -> toResult(table, values));
         }
         catch (TrinoException e) {

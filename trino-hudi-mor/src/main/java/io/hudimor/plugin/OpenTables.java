@@ -15,11 +15,14 @@ package io.hudimor.plugin;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.UncheckedExecutionException;
+import io.hudimor.plugin.catalog.RegisteredColumn;
 import io.hudimor.plugin.catalog.TableCatalog;
 import io.hudimor.plugin.catalog.TableEntry;
 import io.hudimor.plugin.metastorecolumns.RegisteredPartitions;
+import io.hudimor.reader.scan.Extreme;
 import io.hudimor.reader.scan.PlanOptions;
 import io.hudimor.reader.scan.RowCondition;
 import io.hudimor.reader.scan.ScanPlanner;
@@ -37,6 +40,9 @@ import io.trino.spi.connector.TableNotFoundException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 import static com.google.common.base.Throwables.throwIfUnchecked;
 import static io.hudimor.reader.error.HudiErrorCode.HUDI_INVALID_METADATA;
@@ -53,6 +59,7 @@ final class OpenTables
     private final Transaction transaction;
     private final List<BucketIndex> bucketIndexes;
     private final Cache<SchemaTableName, Optional<TableEntry>> entries;
+    private final Set<List<?>> failedSearches = ConcurrentHashMap.newKeySet();
 
     OpenTables(TableCatalog catalog, TrinoFileSystemFactory fileSystems, Transaction transaction, List<BucketIndex> bucketIndexes, long maxEntries)
     {
@@ -107,6 +114,27 @@ final class OpenTables
         }
         TableEntry entry = find(session, handle.name()).orElseThrow(() -> new TableNotFoundException(handle.name()));
         return Optional.of(new RegisteredPartitions(session, catalog, entry, handle.scan().filter(), conditions));
+    }
+
+    /**
+     * Runs a search for a scan's extremes, unless it has given up before. The optimizer asks several times.
+     */
+    <T> Optional<T> searchOnce(HudiTableHandle handle, List<Extreme> extremes, Supplier<Optional<T>> search)
+    {
+        List<?> key = ImmutableList.of(handle, extremes);
+        if (failedSearches.contains(key)) {
+            return Optional.empty();
+        }
+        Optional<T> found = search.get();
+        if (found.isEmpty()) {
+            failedSearches.add(key);
+        }
+        return found;
+    }
+
+    List<RegisteredColumn> registeredColumns(TableEntry entry)
+    {
+        return catalog.registeredColumns(entry);
     }
 
     Optional<Table> openFolder(ConnectorSession session, Location location)

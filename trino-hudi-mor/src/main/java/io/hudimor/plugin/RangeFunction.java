@@ -15,6 +15,7 @@ package io.hudimor.plugin;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.hudimor.plugin.catalog.TableEntry;
@@ -162,6 +163,10 @@ abstract sealed class RangeFunction
         Scan latest = scans.latest(session, table);
         List<ColumnMetadata> shown = visibleColumns(session, entry, latest.schema());
         TableAccess.checkCanSeeAllRows(accessControl, name, shown, getName());
+        if (scans.usesMetastoreColumns()) {
+            // A rule can name a column that only the entry has, and the table's own columns give its value away.
+            TableAccess.checkCanSeeAllRows(accessControl, name, Lists.transform(tables.registeredColumns(entry), column -> new ColumnMetadata(column.name(), column.type())), getName());
+        }
 
         Scan scan = scan(table, bound(table, start, arguments, START_TIMESTAMP).orElseThrow(), bound(table, end, arguments, END_TIMESTAMP), arguments);
         return analysis(HudiTableHandle.of(name, false, scan.showingTimeZones(latest.showsTimeZones())), shown, addedColumns(), getName());

@@ -85,7 +85,7 @@ abstract class ViewsAndSchemas
     @Override
     public void renameView(ConnectorSession session, SchemaTableName source, SchemaTableName target)
     {
-        objects(session, "renaming views").renameView(source, target);
+        objects(session, "renaming views").renameView(session, source, target);
     }
 
     @Override
@@ -109,7 +109,7 @@ abstract class ViewsAndSchemas
     @Override
     public void dropView(ConnectorSession session, SchemaTableName name)
     {
-        objects(session, "dropping views").views().dropView(name);
+        objects(session, "dropping views").dropView(name);
     }
 
     private MetastoreObjects objects(ConnectorSession session, String action)

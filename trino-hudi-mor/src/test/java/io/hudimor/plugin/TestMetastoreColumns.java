@@ -69,6 +69,22 @@ final class TestMetastoreColumns
     }
 
     @Test
+    void testTableFromRegisterTable()
+    {
+        SqlClient sql = METASTORE.newCatalog(ImmutableMap.of("hudi.use-metastore-columns", "true", "hudi.register-table-procedure.enabled", "true"));
+        sql.query("CALL system.register_table('lake', 'prices', '%s')".formatted(FileMetastore.locationOf("v9_event_time")));
+        CorpusTable.named("v9_event_time").snapshot().assertReturnedBy(sql, "lake.prices");
+    }
+
+    @Test
+    void testTimestampAsPartitionColumn()
+    {
+        METASTORE.add("days", FileMetastore.locationOf("v9_partition_timestamp_keygen"), FileMetastore.REALTIME, table -> table.setDataColumns(columns("id int")).setPartitionColumns(columns("sold timestamp")));
+        METASTORE.addPartition("days", "2024/03/01", "2024-03-01 00:00:00");
+        assertThat(REGISTERED.query("TABLE lake.days").onlyValue()).isEqualTo("4,2024-03-01 00:00:00.000");
+    }
+
+    @Test
     void testTypesThatDoNotFit()
     {
         assertThatThrownBy(() -> REGISTERED.query("SELECT id FROM lake.misfit")).hasMessageContainingAll("HUDI_INCOMPATIBLE_SCHEMA", "does not convert", "tinyint");

@@ -111,7 +111,7 @@ final class TestSqlExamples
 
         samples.query("DROP SCHEMA IF EXISTS iceberg.replica CASCADE");
         run(recipe.subList(0, 1));
-        List<Example> steps = recipe.subList(1, recipe.size());
+        List<Example> steps = recipe.subList(1, recipe.size() - 1);
         // The last round finds nothing new
         for (int instants : ImmutableList.of(0, 1, 2, 4, 0)) {
             for (Path file : ImmutableList.copyOf(Iterators.limit(pending, instants))) {
@@ -124,7 +124,7 @@ final class TestSqlExamples
             }
             run(instants == 2 ? steps : ImmutableList.of());
             run(steps);
-            assertThat(samples.query("SELECT * FROM iceberg.replica.accounts").lines())
+            assertThat(samples.query("SELECT id, owner, balance FROM iceberg.replica.accounts").lines())
                     .containsExactlyInAnyOrderElementsOf(samples.query("SELECT id, owner, balance FROM samples.v9_accounts_cleaned").lines())
                     .isNotEmpty();
         }

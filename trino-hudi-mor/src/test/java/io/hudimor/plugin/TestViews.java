@@ -67,6 +67,20 @@ final class TestViews
     }
 
     @Test
+    void testViewKeepsFilesOfItsName()
+            throws IOException
+    {
+        SqlClient sql = metastore.newCatalog(ImmutableMap.of());
+        Path file = Files.writeString(Files.createDirectories(metastore.folder().resolve("lake/unregistered")).resolve("data"), "kept");
+        for (String statement : ImmutableList.of("DROP VIEW lake.unregistered", "ALTER VIEW lake.unregistered RENAME TO lake.other")) {
+            sql.query("CREATE VIEW lake.unregistered AS SELECT 1 AS one");
+            sql.query(statement);
+            assertThat(file).hasContent("kept");
+        }
+        assertThat(sql.query("SHOW TABLES FROM lake").onlyValue()).isEqualTo("other");
+    }
+
+    @Test
     void testReadOnlySecurity()
     {
         metastore.newCatalog(ImmutableMap.of()).query("CREATE VIEW lake.one AS SELECT 1 AS one");

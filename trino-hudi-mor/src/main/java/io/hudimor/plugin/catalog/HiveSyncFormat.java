@@ -54,6 +54,7 @@ final class HiveSyncFormat
     private static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
     private static final String PATH = "path";
     private static final String SPARK_PROVIDER = "spark.sql.sources.provider";
+    private static final String REGISTERED_BY_PROCEDURE = "trino_hudi_mor_registered";
     private static final String SPARK_PLACEHOLDER = "-__PLACEHOLDER__";
 
     private HiveSyncFormat() {}
@@ -95,6 +96,7 @@ final class HiveSyncFormat
                 .setOwner(Optional.of(owner))
                 .setTableType(TableType.EXTERNAL_TABLE.name())
                 .setParameter("EXTERNAL", "TRUE")
+                .setParameter(REGISTERED_BY_PROCEDURE, "true")
                 .setDataColumns(columns.values().stream().filter(column -> !partitionNames.contains(column.getName())).collect(toImmutableList()))
                 .setPartitionColumns(partitionNames.stream().map(columns::get).collect(toImmutableList()))
                 .withStorage(storage -> storage
@@ -102,6 +104,14 @@ final class HiveSyncFormat
                         .setStorageFormat(StorageFormat.create(SERDE, inputFormat, OUTPUT_FORMAT))
                         .setSerdeParameters(ImmutableMap.of(READ_OPTIMIZED, "false", PATH, location.toString())))
                 .build();
+    }
+
+    /**
+     * An entry of {@code register_table} has no partitions and never follows the table's schema, until Hive sync takes it over.
+     */
+    static boolean describesItsTable(Table table)
+    {
+        return !table.getParameters().containsKey(REGISTERED_BY_PROCEDURE) || table.getParameters().containsKey("last_commit_time_sync");
     }
 
     // The name never decides: a table can be called "t_ro", and "t" can be the read-optimized view.

@@ -24,6 +24,7 @@ import io.trino.metastore.HiveMetastoreFactory;
 import io.trino.metastore.Partition;
 import io.trino.metastore.Table;
 import io.trino.metastore.TableInfo;
+import io.trino.plugin.hive.HiveTimestampPrecision;
 import io.trino.spi.NodeVersion;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.CatalogSchemaTableName;
@@ -119,8 +120,13 @@ final class MetastoreCatalog
     public List<RegisteredColumn> registeredColumns(TableEntry entry)
     {
         Table table = entry.registration().orElseThrow();
-        return Stream.concat(table.getDataColumns().stream(), table.getPartitionColumns().stream())
-                .map(column -> new RegisteredColumn(column.getName().toLowerCase(ENGLISH), getType(column.getType(), types, NANOSECONDS), table.getPartitionColumns().contains(column)))
+        if (!HiveSyncFormat.describesItsTable(table)) {
+            return ImmutableList.of();
+        }
+        // The precisions of timestamps are those of the stock connector.
+        return Stream.concat(
+                        table.getDataColumns().stream().map(column -> new RegisteredColumn(column.getName().toLowerCase(ENGLISH), getType(column.getType(), types, NANOSECONDS), false)),
+                        table.getPartitionColumns().stream().map(column -> new RegisteredColumn(column.getName().toLowerCase(ENGLISH), getType(column.getType(), types, HiveTimestampPrecision.MILLISECONDS), true)))
                 .collect(toImmutableList());
     }
 

@@ -17,7 +17,9 @@ import io.trino.metastore.Database;
 import io.trino.metastore.HiveMetastore;
 import io.trino.plugin.hive.TrinoViewHiveMetastore;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.ViewNotFoundException;
 import io.trino.spi.security.TrinoPrincipal;
 
 import java.util.Optional;
@@ -44,9 +46,19 @@ public final class MetastoreObjects
         return views;
     }
 
-    public void renameView(SchemaTableName source, SchemaTableName target)
+    // A file metastore would move or delete the whole folder of that name, which can hold an unregistered table.
+    public void renameView(ConnectorSession session, SchemaTableName source, SchemaTableName target)
     {
-        metastore.renameTable(source.getSchemaName(), source.getTableName(), target.getSchemaName(), target.getTableName());
+        views.createView(session, target, views.getView(source).orElseThrow(() -> new ViewNotFoundException(source)), false);
+        dropView(source);
+    }
+
+    public void dropView(SchemaTableName name)
+    {
+        if (views.getView(name).isEmpty()) {
+            throw new ViewNotFoundException(name);
+        }
+        metastore.dropTable(name.getSchemaName(), name.getTableName(), false);
     }
 
     public void createSchema(String name, TrinoPrincipal owner)

@@ -54,6 +54,9 @@ public final class EntryDifferences
             else if (!own.type().getDisplayName().equalsIgnoreCase(column.type().getDisplayName())) {
                 differences.add("column %s is %s in the metastore and %s in the table".formatted(column.name(), column.type().getDisplayName(), own.type().getDisplayName()));
             }
+            else if (column.isPartitionColumn() && !schema.followsFolders(own)) {
+                differences.add("column %s has its folder's value in the metastore, and can have another in the table".formatted(column.name()));
+            }
         }
         stored.keySet().forEach(name -> differences.add("only the table has column " + name));
         if (registered.stream().anyMatch(RegisteredColumn::isPartitionColumn)) {

@@ -15,6 +15,7 @@ package io.hudimor.plugin.metastorecolumns;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
 import io.hudimor.reader.scan.TableColumn;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
@@ -35,6 +36,7 @@ import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
@@ -65,7 +67,7 @@ import static io.trino.spi.type.Varchars.truncateToLength;
 import static java.lang.Math.floorDiv;
 
 /**
- * Converts a stored column to the type that a metastore gives it, with the values that Trino's stock connector reads from Parquet for that type.
+ * Converts a stored column to the type that a metastore gives it, with the values that Trino's stock connector reads from Parquet for that type on a server in UTC.
  */
 final class TypeConversion
         implements UnaryOperator<Block>
@@ -133,6 +135,7 @@ final class TypeConversion
             case VarbinaryType bytes when isBytes -> (block, position, builder) -> bytes.writeSlice(builder, from.getSlice(block, position));
             case TimestampType time when isTime && !time.isShort() -> (block, position, builder) -> time.writeObject(builder, timestamp(from, block, position));
             case BigintType number when isTime -> (block, position, builder) -> number.writeLong(builder, storedUnits(from, timestamp(from, block, position)));
+            case Type whole when WHOLE_NUMBERS.contains(whole) && from instanceof TimeType time -> (block, position, builder) -> whole.writeLong(builder, time.getLong(block, position) / LongMath.pow(10, TimeType.MAX_PRECISION - time.getPrecision()));
             case ArrayType array when from instanceof ArrayType source -> arrays(source, of(source.getElementType(), array.getElementType()));
             case MapType map when from instanceof MapType source -> maps(source, of(source.getKeyType(), map.getKeyType()), of(source.getValueType(), map.getValueType()));
             case RowType row when from instanceof RowType source -> rows(source, row);

@@ -60,7 +60,7 @@ final class FindingsReport
     public Stream<List<?>> rows(Subject subject)
     {
         List<Finding> findings = reader.check(subject.table(), subject.options().get(), subject.session().getStart());
-        boolean comparesEntry = !usesMetastoreColumns && findings.getFirst().status() == FindingStatus.ADVISORY;
+        boolean comparesEntry = !usesMetastoreColumns && findings.stream().noneMatch(finding -> finding.status() == FindingStatus.BLOCKED || finding.code().equals("CHECK_FAILED"));
         return Stream.concat(findings.stream(), comparesEntry ? compareEntry(subject).stream() : Stream.empty())
                 .map(finding -> ImmutableList.of(finding.code(), finding.status().name(), finding.message()));
     }

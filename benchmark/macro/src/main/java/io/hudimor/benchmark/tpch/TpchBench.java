@@ -92,6 +92,10 @@ public final class TpchBench
             Path iceberg = folder.resolve("iceberg");
             execute(server.client(),
                     """
+                    CREATE CATALOG hudi USING hudi_mor WITH ("hudi.warehouse" = 'local://%s', "fs.local.enabled" = 'true', "local.location" = '/')
+                    """.formatted(hudi.toString().replace("'", "''")));
+            execute(server.client(),
+                    """
                     CREATE CATALOG iceberg USING iceberg WITH ("iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local://%s',
                     "fs.local.enabled" = 'true', "local.location" = '/')""".formatted(iceberg.toString().replace("'", "''")));
             once(iceberg, () -> copyToIceberg(server.client()));
