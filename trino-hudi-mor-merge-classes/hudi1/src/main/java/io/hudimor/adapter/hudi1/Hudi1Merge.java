@@ -14,6 +14,7 @@
 package io.hudimor.adapter.hudi1;
 
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.AvroRecordContext;
@@ -54,6 +55,7 @@ public final class Hudi1Merge
 {
     private final HoodieSchema schema;
     private final Schema avroSchema;
+    private final GenericDatumReader<IndexedRecord> reader;
     private final TypedProperties properties;
     private final List<String> orderingFields;
     // This is empty where a merger class takes the payload's place.
@@ -66,6 +68,7 @@ public final class Hudi1Merge
     {
         this.schema = HoodieSchema.fromAvroSchema(new Schema.Parser().setValidateDefaults(false).parse(schema));
         this.avroSchema = this.schema.toAvroSchema();
+        this.reader = new GenericDatumReader<>(avroSchema);
         this.orderingFields = orderingFields;
         this.payloadClass = payloadClass.filter(_ -> mergerClass.isEmpty());
         this.merger = mergerClass.map(HoodieRecordUtils::loadRecordMerger).orElseGet(HoodieAvroRecordMerger::new);
@@ -73,7 +76,7 @@ public final class Hudi1Merge
         config.setAll(table);
         this.properties = ConfigUtils.supplementOrderingFields(ConfigUtils.getMergeProps(TypedProperties.copy(table), config), orderingFields);
         this.payloadClass.ifPresent(name -> properties.setProperty(HoodieAvroRecordMerger.PAYLOAD_CLASS_PROP, name));
-        this.context = new AvroRecordContext(config, payloadClass.orElse(null));
+        this.context = new DirectFieldContext(config, payloadClass.orElse(null));
         this.deletes = new DeleteContext(properties, this.schema).withReaderSchema(this.schema);
     }
 
@@ -131,7 +134,7 @@ public final class Hudi1Merge
     private BufferedRecord<IndexedRecord> decode(byte[] bytes, boolean mayMarkDelete)
             throws IOException
     {
-        IndexedRecord record = HoodieAvroUtils.bytesToAvro(bytes, avroSchema);
+        IndexedRecord record = reader.read(null, HoodieAvroUtils.getBinaryDecoder(bytes, 0, bytes.length));
         return BufferedRecords.fromEngineRecord(record, schema, context, orderingFields, mayMarkDelete && context.isDeleteRecord(record, deletes));
     }
 
