@@ -22,11 +22,11 @@ import static io.hudimor.benchmark.scan.MarkdownTables.number;
 import static java.lang.Math.max;
 
 /**
- * An SVG bar chart of scan times, as multiples of the time for base files alone.
+ * An SVG bar chart of scan times, as multiples of the stock connector's time.
  */
 final class Chart
 {
-    private static final Map<Way, String> COLORS = ImmutableMap.of(Way.STOCK, "#999999", Way.REPEAT, "#56b4e9", Way.FIRST, "#0072b2", Way.SPARK, "#e69f00");
+    private static final Map<Way, String> COLORS = ImmutableMap.of(Way.BASE, "#999999", Way.REPEAT, "#56b4e9", Way.FIRST, "#0072b2");
     private static final int WIDTH = 760;
     private static final int LABEL_WIDTH = 160;
     private static final int PLOT_WIDTH = 490;
@@ -41,7 +41,7 @@ final class Chart
         Map<Shape, Map<Way, Double>> ratios = new LinkedHashMap<>();
         for (Shape shape : report.shapes()) {
             for (Way way : COLORS.keySet()) {
-                report.scanRatio(shape, way, Way.BASE).ifPresent(ratio -> ratios.computeIfAbsent(shape, _ -> new LinkedHashMap<>()).put(way, ratio));
+                report.scanRatio(shape, way, Way.STOCK).ifPresent(ratio -> ratios.computeIfAbsent(shape, _ -> new LinkedHashMap<>()).put(way, ratio));
             }
         }
         double unit = PLOT_WIDTH / ratios.values().stream().flatMap(bars -> bars.values().stream()).reduce(1.0, Math::max);
@@ -62,7 +62,7 @@ final class Chart
         return """
                <svg xmlns="http://www.w3.org/2000/svg" width="%1$s" height="%2$s" viewBox="0 0 %1$s %2$s" font-family="sans-serif" font-size="11" fill="#222222">
                <rect width="%1$s" height="%2$s" fill="#ffffff"/>
-               <text x="10" y="24" font-size="14">Scan time as a multiple of reading the base files alone (dashed line). Shorter is better.</text>
+               <text x="10" y="24" font-size="14">Scan time as a multiple of the stock connector's stale read (dashed line). Shorter is better.</text>
                %3$s<path d="M %4$s %5$s V %2$s" stroke="#222222" stroke-dasharray="3 3"/>
                </svg>
                """.formatted(WIDTH, top, drawing, LABEL_WIDTH + Math.round(unit), TOP - 6);
