@@ -54,7 +54,8 @@ public final class BenchmarkIndexes
     {
         Path warehouse = Path.of(arguments[0]).toAbsolutePath();
         BenchmarkLookUps.run(warehouse);
-        Map<String, String> catalog = ImmutableMap.of("hudi.warehouse", "local://" + warehouse);
+        // A cached footer answers for a file of one row, and then no read would mark the end of planning.
+        Map<String, String> catalog = ImmutableMap.of("hudi.warehouse", "local://" + warehouse, "hudi.footer-cache-size", "0B");
         SqlClient cached = SharedTrino.newCatalog(catalog);
         SqlClient uncached = SharedTrino.newCatalog(ImmutableMap.<String, String>builder()
                 .putAll(catalog)
@@ -119,12 +120,13 @@ public final class BenchmarkIndexes
         STORAGE.during(
                 call -> {
                     first.accumulateAndGet(System.nanoTime(), Math::min);
-                    if (call.path().endsWith(".parquet")) {
+                    if (call.method().startsWith("read") && call.path().endsWith(".parquet")) {
                         firstOfData.accumulateAndGet(System.nanoTime(), Math::min);
                     }
                     sleepUninterruptibly(LATENCY);
                 },
                 () -> checkState(client.query(FIVE_PARTITIONS.formatted(partitions)).rows().size() == 5, "Wrong rows"));
+        checkState(firstOfData.get() != Long.MAX_VALUE, "The query read no data file");
         return (firstOfData.get() - first.get()) / 1e6;
     }
 
